@@ -1,0 +1,1 @@
+"""TextStrata: reading levels and topic taxonomies for a document collection."""

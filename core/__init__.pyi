@@ -1,0 +1,2 @@
+from .corpus.model import Corpus as Corpus
+from .errors import InputError as InputError

@@ -1,0 +1,1 @@
+"""Documents: reading, downloading and storing them."""

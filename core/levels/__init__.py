@@ -1,0 +1,1 @@
+"""Reading levels by merged document graphs and label propagation (GRAW+)."""

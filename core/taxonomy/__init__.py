@@ -1,0 +1,1 @@
+"""Query-dependent topic trees (GraBTax)."""

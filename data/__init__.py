@@ -1,0 +1,1 @@
+"""The built-in samples: model-written passages and synthetic papers."""

@@ -1,0 +1,1 @@
+"""Controls, caches, charts and browser components."""

@@ -9,6 +9,8 @@ AT_LEAST_ONE = (1, float("inf"))
 
 @dataclass(frozen=True, kw_only=True)
 class TaxonomySettings(Settings):
+    """A threshold left at None is chosen to suit the method and the corpus; see `Taxonomist.resolve`."""
+
     method: str = parameter(
         symbol="Method",
         meaning="our refinement, or GraBTax as published",
@@ -22,10 +24,10 @@ class TaxonomySettings(Settings):
     lambda2: float = parameter(
         symbol="λ2", meaning="keep topics that share words together", default=1.0, slider=(0.0, 10.0, 0.25)
     )
-    r_max: int = parameter(
+    r_max: int | None = parameter(
         symbol="r_max",
         meaning="how loosely a topic may relate to the query",
-        default=3,
+        default=None,
         kind=int,
         limits=AT_LEAST_ONE,
         slider=(1, 20, 1),
@@ -43,4 +45,28 @@ class TaxonomySettings(Settings):
         kind=int,
         limits=AT_LEAST_ONE,
         slider=(10, 2000, 10),
+    )
+    max_branches: int = parameter(
+        symbol="Branches",
+        meaning="most topics at the top level",
+        default=15,
+        kind=int,
+        limits=AT_LEAST_ONE,
+        slider=(2, 40, 1),
+    )
+    max_depth: int = parameter(
+        symbol="Depth",
+        meaning="most levels below the query",
+        default=6,
+        kind=int,
+        limits=(2, float("inf")),  # one level could not hold more topics than there are branches
+        slider=(2, 10, 1),
+    )
+    topics_per_branch: int = parameter(
+        symbol="β (GraBTax)",
+        meaning="topics to each part of a split, in the published method",
+        default=20,
+        kind=int,
+        limits=(2, float("inf")),
+        slider=(4, 50, 1),
     )

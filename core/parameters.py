@@ -20,6 +20,15 @@ class Parameter:
     slider: tuple[float, float, float] | None = None
     choices: tuple[str, ...] = ()
 
+    def parse(self, text: str) -> Any:
+        """The checked value that `text` spells."""
+        try:
+            value = self.kind(text)
+        except ValueError:
+            value = text
+        self.check(value)
+        return value
+
     def check(self, value: object) -> None:
         """Raise InputError unless the value is meaningful. A default of None stands for "suit the corpus"."""
         if value is None and self.default is None:

@@ -1,0 +1,42 @@
+"""Heavy objects, shared by all sessions and keyed on content.
+
+Streamlit's cache decorators replay any element drawn inside them, which rules out a progress bar; so the cache holds
+an empty slot, and the first session to need it fills it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from textstrata.core.corpus.model import Corpus
+from textstrata.core.corpus.workspace import Workspace
+from textstrata.core.progress import Progress
+
+T = TypeVar("T")
+
+
+@dataclass
+class _Slot:
+    lock: Lock = field(default_factory=Lock)
+    value: Any = None
+
+
+@st.cache_resource(max_entries=24, show_spinner=False)
+def _slot(key: tuple[str, ...]) -> _Slot:
+    return _Slot()
+
+
+def shared(key: tuple[str, ...], build: Callable[[], T]) -> T:
+    """Build once for everyone who asks with this key."""
+    slot = _slot(key)
+    with slot.lock:
+        if slot.value is None:
+            slot.value = build()
+        return slot.value
+
+
+def corpus(workspace: Workspace, key: str, progress: Progress) -> Corpus:
+    return shared(("corpus", key, str(workspace.cache_folder(key))), lambda: workspace.open(key, progress))

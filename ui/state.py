@@ -1,0 +1,62 @@
+"""The session's view, kept in step with the URL so that a link opens the same picture.
+
+Streamlit's own binding keeps only the current page's widgets in the URL; this keeps every page's.
+"""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from textstrata.core.errors import InputError
+from textstrata.core.view import PARAMETERS, View
+
+KEPT_ON_RESET = ("corpus", "workspace", "present")
+KEPT_ACROSS_CORPORA = ("workspace", "present", "levels.method", "taxonomy.method")
+# A link may go past a slider's end, but not so far that opening it ties up the server.
+FURTHEST_PAST_SLIDER = 5
+
+
+def view() -> View:
+    if "view" not in st.session_state:
+        st.session_state.view = _from_link(st.query_params.to_dict())
+    return st.session_state.view
+
+
+def replace(new: View) -> None:
+    st.session_state.view = new
+
+
+def change(changes: Mapping[str, object]) -> None:
+    replace(view().changed(changes))
+
+
+def reset(kept: tuple[str, ...] = KEPT_ON_RESET) -> None:
+    replace(View({name: value for name, value in view().values.items() if name in kept}))
+
+
+def choose_corpus(key: str | None) -> None:
+    """Queries, selections and thresholds belong to a corpus, so they go with it."""
+    reset(KEPT_ACROSS_CORPORA)
+    change({"corpus": key})
+
+
+def presenting() -> bool:
+    return bool(view().get("present"))
+
+
+def write_link() -> None:
+    if st.query_params.to_dict() != view().values:
+        st.query_params.from_dict(view().values)
+
+
+def _from_link(values: dict[str, str]) -> View:
+    for name in values.keys() & PARAMETERS.keys():
+        declared = PARAMETERS[name]
+        try:
+            value = declared.parse(values[name])
+            if declared.slider and value > FURTHEST_PAST_SLIDER * declared.slider[1]:
+                raise InputError(name)
+        except InputError:
+            del values[name]
+            st.toast(f"The link's value for {declared.symbol} cannot be used, so it is at its default.")
+    return View(values)

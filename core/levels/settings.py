@@ -36,3 +36,10 @@ class LevelSettings(Settings):
         limits=(1, float("inf")),
         slider=(1, 30, 1),
     )
+    versions: str = parameter(
+        symbol="Versions",
+        meaning="compare versions of one article with each other, if your labels show that it helps",
+        default="auto",
+        kind=str,
+        choices=("auto", "never"),
+    )

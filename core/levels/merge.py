@@ -1,0 +1,148 @@
+"""The paper's merge of three graphs into one that has as few triangles as possible."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numba
+import numpy as np
+from scipy.sparse import csr_array
+
+from textstrata.core.levels.neighbours import Neighbours, graph_of
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A neighbour in at least one graph. `triangles` counts its links to those chosen before it."""
+
+    row: int
+    weight: float
+    graphs: tuple[int, ...]
+    triangles: int
+
+
+@dataclass(frozen=True)
+class MergeTrace:
+    """One text's merge. Triangles avoided are counted against keeping the shared and then the heaviest candidates."""
+
+    shared: tuple[Candidate, ...]
+    chosen: tuple[Candidate, ...]
+    rejected: tuple[Candidate, ...]
+    triangles: int
+    triangles_avoided: int
+
+
+def merge(graphs: Sequence[Neighbours], newcomers: Sequence[Neighbours] | None = None) -> csr_array:
+    """Gc, with k neighbours a text. With `newcomers`, the rows that those texts would have in it."""
+    pooled = _pooled(graphs)
+    rows, weights, votes, sizes = pooled if newcomers is None else _pooled(newcomers, len(pooled[0]))
+    k = rows.shape[1] // len(graphs)
+    picks = _merge_all(rows, weights, votes == len(graphs), sizes, pooled[0], pooled[3], k)
+    return graph_of(np.take_along_axis(rows, picks, 1), np.take_along_axis(weights, picks, 1), len(pooled[0]))
+
+
+def trace_merge(graphs: Sequence[Neighbours], row: int) -> MergeTrace:
+    """The steps that `merge` takes for one text."""
+    rows, weights, votes, sizes = _pooled(graphs)
+    size, k = sizes[row], graphs[0].rows.shape[1]
+    candidates, weight, shared = rows[row, :size], weights[row, :size], votes[row, :size] == len(graphs)
+    linked, triangles = np.zeros((size + 1, size + 1), dtype=np.uint8), np.zeros(size, dtype=np.int32)
+    picks = np.zeros(k, dtype=np.int32)
+    _link(candidates, rows, sizes, np.zeros(len(rows), dtype=np.int32), linked)
+    _choose(weight, shared, linked, triangles, picks)
+    steps = [
+        Candidate(
+            int(other),
+            float(weight[slot]),
+            tuple(index for index, graph in enumerate(graphs) if other in graph.rows[row]),
+            int(triangles[slot]),
+        )
+        for slot, other in enumerate(candidates)
+    ]
+    by_weight = np.lexsort((-weight, ~shared))
+    heaviest = (linked | linked.T)[np.ix_(by_weight[:k] + 1, by_weight[:k] + 1)]
+    made = int(triangles[picks].sum())
+    return MergeTrace(
+        tuple(steps[slot] for slot in picks if shared[slot]),
+        tuple(steps[slot] for slot in picks if not shared[slot]),
+        tuple(steps[slot] for slot in by_weight if slot not in picks),
+        made,
+        int(heaviest.sum()) // 2 - made,
+    )
+
+
+def _pooled(graphs: Sequence[Neighbours], size: int | None = None) -> tuple[np.ndarray, ...]:
+    rows = np.hstack([graph.rows for graph in graphs]).astype(np.int32)
+    return _pool(rows, np.hstack([graph.weights() for graph in graphs]), len(rows) if size is None else size)
+
+
+@numba.njit(cache=True, nogil=True)
+def _pool(rows: np.ndarray, weights: np.ndarray, size: int) -> tuple[np.ndarray, ...]:
+    """Each text's distinct candidates, their mean weights, how many graphs have them, and their number."""
+    pooled, means = np.zeros(rows.shape, dtype=np.int32), np.zeros(rows.shape)
+    votes, sizes = np.zeros(rows.shape, dtype=np.int32), np.zeros(len(rows), dtype=np.int32)
+    slot_of = np.zeros(size, dtype=np.int32)
+    for text in range(len(rows)):
+        for index in range(rows.shape[1]):
+            other = rows[text, index]
+            slot = slot_of[other]
+            if slot >= sizes[text] or pooled[text, slot] != other:
+                slot = slot_of[other] = sizes[text]
+                pooled[text, slot] = other
+                sizes[text] += 1
+            means[text, slot] += weights[text, index]
+            votes[text, slot] += 1
+        for slot in range(sizes[text]):
+            means[text, slot] /= votes[text, slot]
+    return pooled, means, votes, sizes
+
+
+@numba.njit(cache=True, nogil=True)
+def _link(candidates: np.ndarray, rows: np.ndarray, sizes: np.ndarray, slot_of: np.ndarray, linked: np.ndarray) -> None:
+    """Set linked[a + 1, b + 1] where any graph has an edge from candidate a to b. Column 0 takes all other edges."""
+    for slot, other in enumerate(candidates):
+        slot_of[other] = slot + 1
+    for slot, other in enumerate(candidates):
+        for column in range(len(candidates) + 1):
+            linked[slot + 1, column] = 0
+        for index in range(sizes[other]):
+            linked[slot + 1, slot_of[rows[other, index]]] = 1
+    for other in candidates:
+        slot_of[other] = 0
+
+
+@numba.njit(cache=True, nogil=True)
+def _choose(
+    weights: np.ndarray, shared: np.ndarray, linked: np.ndarray, triangles: np.ndarray, picks: np.ndarray
+) -> None:
+    """Pick the shared candidates, then one at a time that with the fewest links to those picked, heavier first."""
+    cost = np.empty(len(weights))  # a weight is at most 1, so half of it only breaks ties
+    for slot in range(len(weights)):
+        cost[slot] = -0.5 * weights[slot] - (len(weights) + 1) * shared[slot]
+        triangles[slot] = 0
+    for step in range(len(picks)):
+        pick = 0
+        for slot in range(len(weights)):
+            if cost[slot] + triangles[slot] < cost[pick] + triangles[pick]:
+                pick = slot
+        picks[step], cost[pick] = pick, np.inf
+        for slot in range(len(weights)):
+            triangles[slot] += (linked[pick + 1, slot + 1] | linked[slot + 1, pick + 1]) & (cost[slot] < np.inf)
+
+
+@numba.njit(cache=True, nogil=True)
+def _merge_all(
+    candidates: np.ndarray,
+    weights: np.ndarray,
+    shared: np.ndarray,
+    counts: np.ndarray,
+    rows: np.ndarray,
+    sizes: np.ndarray,
+    k: int,
+) -> np.ndarray:
+    width = candidates.shape[1]
+    picks, slot_of = np.zeros((len(candidates), k), dtype=np.int32), np.zeros(len(rows), dtype=np.int32)
+    linked, triangles = np.zeros((width + 1, width + 1), dtype=np.uint8), np.zeros(width, dtype=np.int32)
+    for text, count in enumerate(counts):
+        _link(candidates[text, :count], rows, sizes, slot_of, linked)
+        _choose(weights[text, :count], shared[text, :count], linked, triangles, picks[text])
+    return picks

@@ -1,0 +1,74 @@
+"""Summarise the topic association graph a row at a time. The graph itself, XᵀX, is never held."""
+
+import numpy as np
+
+from textstrata.core.taxonomy.counting import kernel, transposed
+from textstrata.core.taxonomy.packed import Rows, Strings
+from textstrata.core.taxonomy.topics import Names, TopicSet
+from textstrata.core.taxonomy.workers import Workers
+
+RANK_DEPTH = 32
+
+
+@kernel
+def _strengths(topics_of: Rows, width: int) -> np.ndarray:
+    """A topic meets every other topic of each of its documents once."""
+    strength = np.zeros(width, np.int64)
+    for document in range(len(topics_of.offsets) - 1):
+        start, end = topics_of.offsets[document], topics_of.offsets[document + 1]
+        for topic in topics_of.values[start:end]:
+            strength[topic] += end - start - 1
+    return strength
+
+
+@kernel
+def _summarise(block: np.ndarray, documents_of: Rows, topics_of: Rows, strength: np.ndarray) -> np.ndarray:
+    """For each topic of the block: its degree, then its leading counts with stronger topics."""
+    summary = np.zeros((len(block), 1 + RANK_DEPTH), np.int32)
+    counts, met = np.zeros(len(strength), np.int32), np.empty(len(strength) + 1, np.uint32)
+    values, offsets = topics_of
+    for place, topic in enumerate(block):
+        size = 0
+        for document in documents_of.values[documents_of.offsets[topic] : documents_of.offsets[topic + 1]]:
+            for at in range(offsets[document], offsets[document + 1]):
+                other = np.uint32(values[np.uint64(at)])
+                met[np.uint64(size)] = other
+                size += counts[other] == 0
+                counts[other] += 1
+        summary[place, 0] = max(size - 1, 0)
+        for other in met[:size]:
+            count, counts[other] = counts[other], 0
+            if count > summary[place, RANK_DEPTH] and strength[other] > strength[topic]:
+                slot = RANK_DEPTH
+                while slot > 1 and summary[place, slot - 1] < count:
+                    summary[place, slot] = summary[place, slot - 1]
+                    slot -= 1
+                summary[place, slot] = count
+    return summary
+
+
+def associate(
+    vocabulary: Strings, names: Names, topics_of: Rows, titles_of: Rows, uses: np.ndarray, workers: Workers
+) -> TopicSet:
+    """Complete a topic set with its strengths, degrees and ranks."""
+    width = len(uses)
+    documents_of, strength = transposed(topics_of, width), _strengths(topics_of, width)
+    stride = 2 * workers.slots  # interleaved, since the commonest topics come first
+    blocks = [np.arange(first, width, stride) for first in range(stride)]
+    degree, leading = np.zeros(width, np.int32), np.zeros((width, RANK_DEPTH), np.int32)
+    for block, summary in zip(blocks, workers.map(_summarise, blocks, documents_of, topics_of, strength), strict=True):
+        degree[block], leading[block] = summary[:, 0], summary[:, 1:]
+    labels = Strings(names.spellings.utf8.take(names.first[:-1]))
+    return TopicSet(
+        vocabulary,
+        labels,
+        names,
+        documents_of,
+        topics_of,
+        titles_of,
+        uses[:, 0].copy(),
+        uses[:, 1].copy(),
+        strength,
+        degree,
+        leading,
+    )

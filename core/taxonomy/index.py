@@ -1,0 +1,133 @@
+"""The topic index: built once for a corpus, stored as flat arrays, and reopened memory-mapped.
+
+Only building imports the compiled kernels, so that opening and querying start at once.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property, reduce
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textstrata.core.corpus.model import Corpus
+from textstrata.core.errors import InputError, StorageError
+from textstrata.core.progress import Progress, silent
+from textstrata.core.storage import read_arrays, write_arrays
+from textstrata.core.taxonomy.packed import Rows, Strings
+from textstrata.core.taxonomy.topics import TopicSet, word_ids
+from textstrata.core.taxonomy.workers import open_workers
+
+FORMAT = 1
+SHARD_SIZE = 8192
+
+
+@dataclass(frozen=True, eq=False)
+class TopicIndex:
+    corpus: Corpus
+    words_of: Rows
+    documents_of: Rows
+    published: TopicSet
+    refined: TopicSet
+
+    @property
+    def vocabulary(self) -> Strings:
+        """The normalised words, sorted."""
+        return self.refined.vocabulary
+
+    @cached_property
+    def document_words(self) -> csr_array:
+        """(documents, words), boolean: pick rows first, and convert those before multiplying."""
+        return self.words_of.matrix(len(self.vocabulary), np.ones(len(self.words_of.values), bool))
+
+    @cached_property
+    def word_frequency(self) -> np.ndarray:
+        """In how many documents each word stands."""
+        return self.documents_of.lengths
+
+    def word_ids(self, text: str) -> tuple[int, ...]:
+        return word_ids(self.vocabulary, text)
+
+    def documents_with_words(self, text: str) -> np.ndarray:
+        """The rows that hold all of the text's words, anywhere."""
+        words = set(self.word_ids(text))
+        if not words or -1 in words:
+            return np.zeros(0, np.int32)
+        lists = sorted((self.documents_of.row(word) for word in words), key=len)
+        return reduce(lambda rows, others: rows[np.isin(rows, others, kind="table")], lists)
+
+    def topics(self, method: str) -> TopicSet:
+        if method not in ("refined", "published"):
+            raise InputError(f"The method must be refined or published, not {method!r}.")
+        return self.refined if method == "refined" else self.published
+
+    def given_topics(self, terms: Sequence[str]) -> TopicSet:
+        """Exactly these terms as topics, in this order and spelling."""
+        from textstrata.core.taxonomy.given import given_topics
+
+        return given_topics(self.corpus.table, self.refined, terms, SHARD_SIZE)
+
+
+def build_index(
+    corpus: Corpus,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+    shard_size: int = SHARD_SIZE,
+) -> TopicIndex:
+    """Index on `jobs` cores (default: all), or on the Dask cluster at `scheduler`. The result is the same."""
+    from textstrata.core.taxonomy.mining import mine_corpus
+
+    with open_workers(jobs, scheduler) as workers:
+        index = TopicIndex(corpus, *mine_corpus(corpus.table, shard_size, workers, progress))
+    progress(1.0, "Indexed")
+    return index
+
+
+def _parts(kind: type) -> dict[str, type]:
+    hints = get_type_hints(kind)
+    names = [field.name for field in fields(kind)] if is_dataclass(kind) else list(hints)
+    return {name: hints[name] for name in names if name != "corpus"}
+
+
+def arrays_of(value: Any, path: str = "") -> dict[str, np.ndarray]:
+    """Every array of an index, under a dotted name."""
+    if isinstance(value, np.ndarray):
+        return {path[1:]: value}
+    nested = (arrays_of(getattr(value, name), f"{path}.{name}") for name in _parts(type(value)))
+    return {name: array for arrays in nested for name, array in arrays.items()}
+
+
+def _restore(kind: type, arrays: Mapping[str, np.ndarray], path: str = "", **given: Any) -> Any:
+    if kind is np.ndarray:
+        return arrays[path[1:]]
+    return kind(**given, **{name: _restore(part, arrays, f"{path}.{name}") for name, part in _parts(kind).items()})
+
+
+def save_index(index: TopicIndex, folder: Path) -> None:
+    write_arrays(folder, arrays_of(index), {"corpus": index.corpus.digest}, version=FORMAT)
+
+
+def open_index(corpus: Corpus, folder: Path) -> TopicIndex:
+    """Open a saved index, or raise StorageError if it is damaged or belongs to another corpus."""
+    arrays, details = read_arrays(folder, version=FORMAT)
+    if details != {"corpus": corpus.digest}:
+        raise StorageError(f"{folder} is the index of another corpus.")
+    try:
+        return _restore(TopicIndex, arrays, corpus=corpus)
+    except KeyError as error:
+        raise StorageError(f"{folder} is damaged: it lacks {error}.") from error
+
+
+def index_for(corpus: Corpus, cache: Path, progress: Progress = silent) -> TopicIndex:
+    """Open the index in `cache`. If it is missing, stale or damaged, build it and store it there."""
+    with suppress(StorageError):
+        return open_index(corpus, cache)
+    index = build_index(corpus, progress=progress)
+    with suppress(StorageError):  # a read-only or full disk costs only the time to build it again
+        save_index(index, cache)
+    return index

@@ -1,0 +1,91 @@
+"""One numbering of the words of all shards, and what each way of writing a word means."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from textstrata.core.taxonomy.counting import Table, Tally, kernel, look_up, merge, renumbered, table_of
+from textstrata.core.taxonomy.packed import Rows, Strings
+from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK, Shard, Texts, Tokenised, tokenise
+from textstrata.core.taxonomy.words import normal_form, plain
+from textstrata.core.taxonomy.workers import Workers
+
+_READABLE = re.compile(r"[^\W_]+(?:['’.][^\W_]+)*(?:\+\+)?")
+LONGEST_WORD = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """A surface is a word exactly as written ("Networks"). Surfaces are numbered commonest first, words sorted."""
+
+    printed: list[str]
+    uses: np.ndarray
+    word_of: np.ndarray
+    """By surface. Debris, such as a formula, has -1."""
+    words: list[str]
+    word_ids: dict[str, int]
+
+    def among(self, words: Iterable[str]) -> np.ndarray:
+        """By surface: whether it spells one of these normalised words."""
+        marked = np.zeros(len(self.words) + 1, bool)
+        marked[[self.word_ids[word] for word in words if word in self.word_ids]] = True
+        return marked[self.word_of]
+
+    @cached_property
+    def letter_keys(self) -> tuple[np.ndarray, np.ndarray]:
+        """The key and scale of each surface's word, under which "data set" and "dataset" are one phrase."""
+        keys, scales = Strings.of([*self.words, "?"]).fingerprints()
+        return keys[self.word_of], scales[self.word_of]
+
+    @cached_property
+    def word_keys(self) -> tuple[np.ndarray, np.ndarray]:
+        """The same with a space after each word, which keeps those two apart."""
+        keys, scales = self.letter_keys
+        space, scale = Strings.of([" "]).fingerprints()
+        return keys * scale + space, scales * scale
+
+    @cached_property
+    def spelled_keys(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.word_keys
+
+
+def _lexicon(surfaces: Tally) -> Lexicon:
+    printed = [plain(written) for written in Strings(surfaces.examples)]
+    forms = [
+        normal_form(word) if len(word) <= LONGEST_WORD and (word.isalnum() or _READABLE.fullmatch(word)) else ""
+        for word in printed
+    ]
+    words = sorted(set(forms) - {""})
+    ids = dict(zip(words, range(len(words)), strict=True))
+    return Lexicon(printed, surfaces.counts, np.array([ids.get(form, -1) for form in forms], np.int32), words, ids)
+
+
+@kernel
+def _relabel(tokens: np.ndarray, new_ids: np.ndarray) -> np.ndarray:
+    relabelled = np.empty_like(tokens)
+    for at, token in enumerate(tokens):
+        relabelled[at] = new_ids[token >> GAP_BITS] << GAP_BITS | token & GAP_MASK
+    return relabelled
+
+
+def _in_common_numbering(part: Tokenised, surfaces: Table) -> Shard:
+    return Shard(_relabel(part.shard.tokens, look_up(surfaces, part.surfaces.keys)), part.shard.bounds)
+
+
+def read_shards(texts: Iterable[Texts], workers: Workers) -> tuple[list[Any], Lexicon]:
+    """Tokenise everything. The shards stay with the workers; what comes back are their handles and the lexicon."""
+    parts = workers.keep(tokenise, texts)
+    surfaces = merge(workers.map(attrgetter("surfaces"), parts))
+    surfaces = surfaces.take(np.lexsort((surfaces.keys, -surfaces.counts)))
+    released = (parts.pop(0) for _ in range(len(parts)))
+    shards = workers.keep(_in_common_numbering, released, table_of(surfaces.keys, len(surfaces.keys)))
+    return shards, _lexicon(surfaces)
+
+
+def words_by_document(shard: Shard, word_of: np.ndarray, words: int) -> Rows:
+    return renumbered(Rows(shard.tokens >> GAP_BITS, shard.bounds[::2].copy()), word_of, words)

@@ -1,0 +1,76 @@
+"""From a list of phrases to a topic set: find them in every shard, then number, name and associate them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from textstrata.core.taxonomy.counting import Tally, column_counts, merge, renumbered, table_of, transposed
+from textstrata.core.taxonomy.graph import associate
+from textstrata.core.taxonomy.lexicon import Lexicon
+from textstrata.core.taxonomy.packed import Rows, Strings
+from textstrata.core.taxonomy.phrases import IS_IN, Grammar, count_phrases, match_phrases
+from textstrata.core.taxonomy.spellings import Spellings, name_topics
+from textstrata.core.taxonomy.topics import TopicSet
+from textstrata.core.taxonomy.workers import Workers
+
+NO_PHRASES = np.zeros(0, np.uint64)
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """Where phrases occur, and how they are spelled."""
+
+    width: int
+    by_document: Rows
+    by_title: Rows
+    uses: np.ndarray
+    spellings: Spellings
+
+
+@dataclass(frozen=True, eq=False)
+class Mine:
+    """A tokenised corpus, and the workers that hold its shards."""
+
+    shards: list[Any]
+    lexicon: Lexicon
+    workers: Workers
+
+    def frequent(
+        self, grammar: Grammar, least: int, *, abstracts: bool = False, length: int = 0, longer: np.ndarray = NO_PHRASES
+    ) -> np.ndarray:
+        """The sorted keys of the phrases that at least so many titles, or documents, hold."""
+        covering = table_of(longer, len(longer))
+        counted = merge(self.workers.map(count_phrases, self.shards, grammar, abstracts, length, covering))
+        return np.sort(counted.keys[counted.counts >= least])
+
+    def find(self, grammar: Grammar, keys: np.ndarray) -> Found:
+        documents: list[Rows] = []
+        titles: list[Rows] = []
+        uses = np.zeros((len(keys), 2), np.int64)
+        grammar = grammar._replace(roles=grammar.roles | self.lexicon.among(["in"]) * np.uint8(IS_IN))
+
+        def spellings() -> Iterator[Tally]:
+            for part in self.workers.map(match_phrases, self.shards, grammar, table_of(keys, 2 * len(keys)), len(keys)):
+                documents.append(part.by_document)
+                titles.append(part.by_title)
+                uses[:] += part.uses
+                yield part.spellings
+
+        spelled = Spellings.of(merge(spellings()))
+        return Found(len(keys), Rows.stack(documents), Rows.stack(titles), uses, spelled)
+
+    def topic_set(self, vocabulary: Strings, found: Found, concept: np.ndarray, merit: np.ndarray) -> TopicSet:
+        """`concept` gives each phrase the phrase that stands for it, or -1. `merit` goes by spelling."""
+        leaders = np.flatnonzero(concept == np.arange(found.width))
+        frequency = column_counts(renumbered(found.by_document, concept, found.width), found.width)[leaders]
+        topic = np.full(found.width + 1, -1, np.int32)
+        topic[leaders[np.argsort(-frequency, kind="stable")]] = np.arange(len(leaders))
+        topic, width = topic[concept], len(leaders)
+        names = name_topics(found.spellings, topic[found.spellings.phrase], merit, width, self.lexicon)
+        titles = transposed(renumbered(found.by_title, topic, width), width)
+        uses = np.zeros((width + 1, 2), np.int64)
+        np.add.at(uses, topic, found.uses)
+        topics_of = renumbered(found.by_document, topic, width)
+        return associate(vocabulary, names, topics_of, titles, uses[:-1], self.workers)

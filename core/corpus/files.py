@@ -8,7 +8,7 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -41,12 +41,16 @@ class UnreadableError(InputError):
 
 @dataclass(frozen=True)
 class File:
-    """One file. `place` is its path inside the folder or zip that was given, and empty if it was given itself."""
+    """One file. `place` is its path inside the folder or zip that was given, and empty if it was given itself.
+
+    `origin` is the name of that folder or zip, or else of the folder that the file is in.
+    """
 
     name: str
     size: int
     open_packed: Callable[[], IO[bytes]]
     place: tuple[str, ...] = ()
+    origin: str = ""
     on_disk: bool = False
 
     @property
@@ -88,6 +92,10 @@ class File:
         if best is None:
             raise UnreadableError("it is a binary file, not text")
         return "utf_8_sig" if best.encoding in ("ascii", "utf_8") else best.encoding
+
+    def head(self, characters: int) -> str:
+        with self.open_text() as stream:
+            return stream.read(characters)
 
     def open_text(self) -> IO[str]:
         """The file as text, with every kind of line ending as a line feed."""
@@ -154,19 +162,21 @@ def checked_zip(content: IO[bytes], name: str, size: int) -> zipfile.ZipFile:
 
 def _given(source: Source) -> Iterator[File]:
     if isinstance(source, Upload):
-        yield File(_legible(source.name), len(source.data), partial(io.BytesIO, source.data))
+        place = _place(source.name) if re.search(r"^[^/].*/", source.name) else ()  # from an uploaded folder
+        if not any(map(is_clutter, place)):
+            yield File(_legible(source.name), len(source.data), partial(io.BytesIO, source.data), place)
         return
     path = Path(source)
     try:
         if path.is_dir():
             yield from _walk(path)
         elif path.is_file():
-            yield _disk_file(path)
+            yield _disk_file(path, path.parent)
         else:  # a pipe can be read only once
             with path.open("rb") as pipe:
                 data = pipe.read(limits.WHOLE_FILE_BYTES + 1)
             limits.check(len(data), limits.WHOLE_FILE_BYTES, f"{path} has more than {{}} bytes")
-            yield from _given(Upload(str(path), data))
+            yield File(_legible(str(path)), len(data), partial(io.BytesIO, data))
     except OSError as error:
         raise InputError(f"{error.filename or path}: {(error.strerror or 'cannot be read').lower()}.") from error
 
@@ -179,11 +189,12 @@ def _walk(root: Path) -> Iterator[File]:
         subfolders[:] = sorted((name for name in subfolders if not is_clutter(name)), key=_numeric_order)
         for path in (Path(folder, name) for name in sorted(names, key=_numeric_order) if not is_clutter(name)):
             if path.is_file():
-                yield replace(_disk_file(path), place=tuple(map(_legible, path.relative_to(root).parts)))
+                yield _disk_file(path, root, tuple(map(_legible, path.relative_to(root).parts)))
 
 
-def _disk_file(path: Path) -> File:
-    return File(_legible(str(path)), path.stat().st_size, partial(path.open, "rb"), on_disk=True)
+def _disk_file(path: Path, folder: Path, place: tuple[str, ...] = ()) -> File:
+    origin = _legible(folder.absolute().name)
+    return File(_legible(str(path)), path.stat().st_size, partial(path.open, "rb"), place, origin, on_disk=True)
 
 
 def _members(file: File, closing: ExitStack) -> Iterator[File]:
@@ -198,7 +209,9 @@ def _members(file: File, closing: ExitStack) -> Iterator[File]:
     for member in sorted(places, key=lambda each: _walk_order(places[each])):
         if (place := places[member]) and not any(map(is_clutter, place)):
             name = f"{file.name}/{'/'.join(place)}"
-            yield File(name, member.file_size, partial(archive.open, member), (*file.place[:-1], *place))
+            yield File(
+                name, member.file_size, partial(archive.open, member), (*file.place[:-1], *place), stem_of(file.name)
+            )
 
 
 def _place(path: str) -> tuple[str, ...]:

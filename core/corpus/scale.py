@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 
-UNKNOWN = frozenset(
-    "n/a|na|n.a.|#n/a|#na|<na>|nan|null|none|nil|-1|unknown|unk|unlabelled|unlabeled|unlevelled|unleveled|unrated"
-    "|ungraded|missing|tbd|tba|not known|not available|not applicable|#value!|#ref!".split("|")
+_UNKNOWN = re.compile(
+    r"#?n/?a|n\.a\.?|<na>|nan|null|none|nil|[-−]1|unk|unknown|un-?(?:labell?ed|levell?ed|rated|graded|sorted)|missing"
+    r"|tb[ad]|not (?:known|available|applicable)|#value!|#ref!|[?？\-–—._ ]*",
+    re.IGNORECASE,
 )
 
 # Words that place a level on a scale, easiest first. Words on one rung tie, and names that tie have no known order.
@@ -45,7 +46,7 @@ def clean_level(raw: object) -> str:
     """A level as it is shown: trimmed, with `3.0` as `3`, and "" if it stands for "unknown"."""
     name = "" if raw is None else " ".join(re.sub("[\u200b\ufeff]", "", str(raw)).split())
     name = re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", name)
-    return "" if name.casefold().replace("−", "-") in UNKNOWN or not name.strip("?-–—._ ") else name
+    return "" if _UNKNOWN.fullmatch(name) else name
 
 
 def level_key(name: object) -> str:

@@ -35,9 +35,7 @@ def open_corpus(folder: Path) -> Corpus:
     folder = Path(folder)
     manifest = read_manifest(folder)
     try:
-        texts, details = mapped_table(folder / "texts.arrow"), mapped_table(folder / "details.arrow")
-        columns = [(texts if name in TEXTS.names else details)[name] for name in SCHEMA.names]
-        table = pa.Table.from_arrays(columns, schema=SCHEMA)
+        table = joined(mapped_table(folder / "texts.arrow"), mapped_table(folder / "details.arrow"))
         table.validate()
     except (OSError, KeyError, pa.ArrowException) as error:
         raise StorageError(f"{folder} is damaged, and was left untouched ({error}). Add its files again.") from error
@@ -84,3 +82,8 @@ def table_writer(path: Path, schema: pa.Schema) -> Iterator[pa.RecordBatchFileWr
 def mapped_table(path: Path) -> pa.Table:
     with pa.memory_map(str(path)) as source:
         return pa.ipc.open_file(source).read_all()
+
+
+def joined(texts: pa.Table, details: pa.Table) -> pa.Table:
+    columns = [(texts if name in TEXTS.names else details)[name] for name in SCHEMA.names]
+    return pa.Table.from_arrays(columns, schema=SCHEMA)

@@ -1,0 +1,128 @@
+"""Taking in the rows of one file after another, with an account of everything that is left out."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from textstrata.core.corpus import cleaning, limits
+from textstrata.core.corpus.arrays import filled, from_numpy, string, string_bytes, to_numpy, whole
+from textstrata.core.corpus.columns import ColumnError, choose_columns, listing
+from textstrata.core.corpus.delimited import DELIMITED
+from textstrata.core.corpus.merging import openings
+from textstrata.core.corpus.report import FileReport, Skipped, counted
+from textstrata.core.corpus.sheets import Batch, Sheet
+from textstrata.core.corpus.stored import TEXTS
+
+_ROLES = ("id", "title", "text", "level", "group", "year", "doi")
+
+
+class Gathering:
+    """Titles and texts go straight to `keep`, which may write them to disk. Only the short columns stay here."""
+
+    def __init__(self, keep: Callable[[pa.Table], None], most_records: int) -> None:
+        self._keep, self._most_records = keep, most_records
+        self.details: list[pa.Table] = []
+        self.sources: list[tuple[str, str]] = []  # the name and the unit of rows of each number in the file column
+        self.reports: list[FileReport] = []
+        self.skipped: list[Skipped] = []
+        self.notes: list[str] = []
+        self.count = 0
+        self.has_words = False
+
+    def add_sheet(self, name: str, sheet: Sheet, wishes: Mapping[str, str], tick: Callable[[int], None]) -> None:
+        chosen, guesses = choose_columns(sheet.sample, wishes)
+        columns = sheet.sample.column_names
+        if not chosen.keys() & {"text", "title"}:
+            raise ColumnError(
+                f"{name}: no column is clearly the text or the title. Its columns are {listing(columns)}. "
+                "Choose the text column (--text-column).",
+                name,
+                columns,
+            )
+        self.sources.append((name, sheet.unit))
+        before, row, remarks = self.count, sheet.first_row, defaultdict(list)
+        for batch in sheet.batches({name for role, name in chosen.items() if role in _ROLES}):
+            if batch.table.num_columns > len(columns):  # in JSON, a field may first appear far down
+                chosen = choose_columns(batch.table.drop_columns(columns), wishes)[0] | chosen
+                columns = batch.table.column_names
+            self._add_batch(batch, sheet, chosen, row)
+            for at, remark in batch.remarks.items():
+                remarks[remark].append(row + at)
+            row += batch.table.num_rows
+            tick(row - sheet.first_row)
+        notes = [*sheet.notes, *guesses]
+        notes += [f"in {_some(sheet.unit, rows)}, {remark}" for remark, rows in remarks.items()]
+        if "text" not in chosen and wishes.get("text") != "":
+            notes.append(f"there is no text or abstract column, so only the titles in “{chosen['title']}” were read")
+        self.notes += [f"{name}: {note}." for note in notes]
+        self.reports.append(FileReport(name, sheet.format, self.count - before, tuple(columns), chosen))
+
+    def add_documents(self, names: Sequence[str], table: pa.Table) -> None:
+        """Documents, each of which is a file of its own. The table's columns are named after their roles."""
+        numbers = np.arange(len(self.sources), len(self.sources) + len(names))
+        self.sources += [(name, "") for name in names]
+        cells = _cells(table, {name: name for name in table.column_names})
+        self._add(cells, numbers, np.zeros(len(names), int))
+
+    def _add_batch(self, batch: Batch, sheet: Sheet, chosen: Mapping[str, str], first_row: int) -> None:
+        table, (name, unit) = batch.table, self.sources[-1]
+        cells = _cells(table, chosen)
+        if sheet.format in DELIMITED:
+            cells = {role: cleaning.unguarded(column) for role, column in cells.items()}
+        problems = dict(batch.problems)
+        headers = [to_numpy(pc.equal(cells[role], string(chosen[role]))) for role in _ROLES if role in chosen]
+        if len(headers) > 1:
+            problems |= dict.fromkeys(np.flatnonzero(reduce(np.logical_and, headers)).tolist(), "it repeats the header")
+        # A row with an id or a level is a record whose text is missing, which the analyses flag.
+        keep = reduce(
+            np.logical_or, (filled(cleaning.trimmed(cells[role])) for role in ("id", "title", "text", "level"))
+        )
+        if not keep.all():
+            has_other = reduce(np.logical_or, (filled(cleaning.trimmed(whole(each))) for each in table.columns))
+            is_record = has_other if unit == "row" and sheet.format != "Parquet" else np.ones_like(keep)
+            problems = dict.fromkeys(np.flatnonzero(is_record & ~keep).tolist(), "it has no title or text") | problems
+        keep[list(problems)] = False
+        self.skipped += [Skipped(name, f"{unit} {first_row + at}", problems[at]) for at in sorted(problems)]
+        if not keep.all():
+            cells = {role: column.filter(from_numpy(keep)) for role, column in cells.items()}
+        rows = first_row + np.flatnonzero(keep)
+        if len(rows):
+            self._add(cells, np.full(len(rows), len(self.sources) - 1), rows)
+
+    def _add(self, cells: Mapping[str, pa.Array], files: np.ndarray, rows: np.ndarray) -> None:
+        for column in cells.values():
+            for at in np.flatnonzero(np.diff(string_bytes(column)[1]) > limits.TEXT_CHARACTERS)[:1]:
+                where = self.where(files[at], rows[at])
+                limits.check(len(column[at].as_py()), limits.TEXT_CHARACTERS, f"{where} has more than {{}} characters")
+        self.count += len(rows)
+        limits.check(self.count, self._most_records, "There are more than {} records")
+        titles, texts = cleaning.clean_titles(cells["title"]), cleaning.clean_texts(cells["text"])
+        self.has_words |= bool(filled(titles).any() or filled(texts).any())
+        self._keep(pa.Table.from_arrays([titles, texts], schema=TEXTS))
+        details = {role: cleaning.trimmed(cells[role]) for role in ("id", "level", "group")}
+        details |= {"year": from_numpy(cleaning.years(cells["year"])), "doi": cleaning.dois(cells["doi"])}
+        details |= {"opening": openings(titles, texts), "file": from_numpy(files), "row": from_numpy(rows)}
+        self.details.append(pa.Table.from_arrays(list(details.values()), list(details)))
+
+    def place(self, file: int, row: int) -> tuple[str, str]:
+        """A record's file, and its row in that file."""
+        name, unit = self.sources[file]
+        return name, f"{unit} {row}" if unit else ""
+
+    def where(self, file: int, row: int) -> str:
+        return ", ".join(filter(None, self.place(file, row)))
+
+
+def _cells(table: pa.Table, chosen: Mapping[str, str]) -> dict[str, pa.Array]:
+    blank = pa.repeat(string(""), table.num_rows)
+    return {role: whole(table[chosen[role]]) if role in chosen else blank for role in _ROLES}
+
+
+def _some(unit: str, rows: list[int]) -> str:
+    if len(rows) == 1:
+        return f"{unit} {rows[0]}"
+    return f"{counted(len(rows), unit)} ({', '.join(map(str, rows[:10]))}{', …' if len(rows) > 10 else ''})"

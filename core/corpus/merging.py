@@ -1,0 +1,136 @@
+"""Making one corpus of the rows of several files: duplicates, ids and the spelling of levels."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from textstrata.core.corpus.arrays import (
+    Column,
+    filled,
+    from_numpy,
+    replaced,
+    string,
+    strings,
+    to_numpy,
+    values_at,
+    whole,
+)
+from textstrata.core.corpus.scale import usual_spellings
+
+_COPYRIGHT = re.compile(r"(?is)(?<=[.!?] )(?:copyright\W*)?(?:©|\(c\) ?\d{4}|copyright \d{4}).*")
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    """`dropped` maps a row to its twin in another file, which is kept; `repeated`, to its twin in the same file."""
+
+    dropped: dict[int, int]
+    repeated: dict[int, int]
+
+
+def openings(titles: pa.Array, texts: pa.Array) -> pa.Array:
+    """The first words of each record: enough to rule out nearly every pair without keeping whole texts at hand."""
+    return pc.binary_join_element_wise(*(pc.utf8_slice_codeunits(each, 0, 72) for each in (titles, texts)), string(" "))
+
+
+def find_duplicates(texts: pa.Table, details: pa.Table, files: np.ndarray) -> Duplicates:
+    """Records are the same if they have one DOI, or one title and text. `files` numbers each row's file."""
+    keys = details["opening"]
+    if files[0] != files[-1]:  # databases differ in case, spacing and punctuation
+        keys = pc.replace_substring_regex(pc.utf8_lower(keys), r"[^\pL\pN]+", "")
+        keys = pc.utf8_slice_codeunits(keys, 0, 40)
+    twins = list(_sharing(details["doi"]))
+    for rows in _sharing(keys):
+        same = defaultdict(list)
+        for row in rows:
+            title, text, doi = (column[row].as_py() for column in (texts["title"], texts["text"], details["doi"]))
+            # A bare title such as "Editorial" does not make two papers with different DOIs the same.
+            same[hash((_letters(title), _letters(text[:-300] + _COPYRIGHT.sub("", text[-300:])) or doi))].append(row)
+        twins += [each for each in same.values() if len(each) > 1]
+    has_text = filled(texts["text"])
+    dropped, repeated = {}, {}
+    for rows in _connected(twins):
+        best = next((row for row in rows if has_text[row]), rows[0])
+        dropped |= {row: best for row in rows if files[row] != files[best]}
+        first, *others = (row for row in rows if files[row] == files[best])
+        repeated |= dict.fromkeys(others, first)
+    return Duplicates(dropped, repeated)
+
+
+def with_gaps_filled(column: pa.Array, dropped: dict[int, int]) -> tuple[pa.Array, list[int]]:
+    """Give a kept record the value that only its dropped twin had. Also returns the twins that disagree."""
+    changes: dict[int, str] = {}
+    disagreeing = []
+    for (row, kept), value, own in zip(
+        dropped.items(), values_at(column, dropped), values_at(column, dropped.values()), strict=True
+    ):
+        if value and value != (own or changes.setdefault(kept, value)):
+            disagreeing.append(row)
+    return replaced(column, changes), disagreeing
+
+
+def one_spelling(levels: Column) -> pa.Array:
+    encoded = pc.dictionary_encode(whole(levels))
+    names = encoded.dictionary.to_pylist()
+    usual = usual_spellings(dict(zip(names, np.bincount(to_numpy(encoded.indices)).tolist(), strict=True)))
+    return strings(usual[name] for name in names).take(encoded.indices)
+
+
+def unique_ids(ids: pa.Array) -> tuple[pa.Array, int]:
+    """A record without an id gets its number, and a repeated id gets a suffix. Also returns how many were repeated."""
+    given = filled(ids)
+    if not given.all():
+        ids = pc.if_else(from_numpy(given), ids, from_numpy(np.arange(1, len(ids) + 1)).cast(pa.large_string()))
+    clashes = list(_sharing(ids))
+    if not clashes:
+        return ids, 0
+    taken, changes = set(ids.to_pylist()), {}
+    for rows in clashes:
+        name, suffix = ids[rows[0]].as_py(), 1
+        for row in sorted(rows, key=lambda row: not given[row])[1:]:  # an id that was typed keeps its spelling
+            while (new := f"{name}-{(suffix := suffix + 1)}") in taken:
+                pass
+            taken.add(new)
+            changes[row] = new
+    return replaced(ids, changes), int(given[list(changes)].sum())
+
+
+def _sharing(keys: Column) -> Iterator[list[int]]:
+    """The rows of each value, other than "", that occurs more than once."""
+    present = filled(keys)
+    if not present.any():
+        return
+    codes = to_numpy(pc.dictionary_encode(whole(keys)).indices)
+    rows = np.flatnonzero((np.bincount(codes)[codes] > 1) & present)
+    rows = rows[np.argsort(codes[rows], kind="stable")]
+    if len(rows):
+        yield from (each.tolist() for each in np.split(rows, np.flatnonzero(np.diff(codes[rows])) + 1))
+
+
+def _connected(groups: list[list[int]]) -> list[list[int]]:
+    """Join the groups that share a row."""
+    parents: dict[int, int] = {}
+
+    def root(row: int) -> int:
+        while parents.setdefault(row, row) != row:
+            parents[row] = parents[parents[row]]
+            row = parents[row]
+        return row
+
+    for first, *others in groups:
+        for row in others:
+            parents[root(row)] = root(first)
+    joined = defaultdict(list)
+    for row in sorted(parents):
+        joined[root(row)].append(row)
+    return list(joined.values())
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())

@@ -1,0 +1,79 @@
+"""Spreadsheets: xlsx, and xls and ods, which the same library reads."""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from textstrata.core.corpus import limits
+from textstrata.core.corpus.columns import HEADER_SEARCH_ROWS, choose_columns, find_header
+from textstrata.core.corpus.delimited import header_notes
+from textstrata.core.corpus.files import File, UnreadableError, checked_zip
+from textstrata.core.corpus.sheets import BATCH_ROWS, Batch, Sheet, cell_text, distinct_names, row_batch
+
+
+def read_workbook(file: File) -> tuple[list[Sheet], list[str]]:
+    """The sheets that hold records, and the names of those that hold something else."""
+    content = file.read()
+    if content.startswith(b"PK"):
+        _check_extent(content, file.name)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    tabs = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    hidden = {each.name for each in tabs if each.visible != SheetVisibleEnum.Visible}
+    sheets = [sheet for each in tabs if (sheet := _sheet(book.get_sheet_by_name(each.name, load_merged_cells=False)))]
+    if not sheets:
+        raise UnreadableError("it has no records")
+    chosen = {sheet.tab: choose_columns(sheet.sample, {})[0] for sheet in sheets}
+
+    def promise(sheet: Sheet) -> tuple[bool, bool, int, int]:
+        roles = chosen[sheet.tab].keys()
+        return sheet.tab not in hidden, bool(roles & {"text", "title", "file"}), len(roles), sheet.rows or 0
+
+    def main_column(sheet: Sheet) -> str:
+        return (chosen[sheet.tab].get("text") or chosen[sheet.tab].get("title", "")).casefold()
+
+    # A workbook may go on over several sheets; its notes and its key to the columns have other headers.
+    main = max(sheets, key=promise)
+    alike = [each for each in sheets if each.tab not in hidden and main_column(each) == main_column(main) != ""]
+    used = alike or [main]
+    return used, [sheet.tab for sheet in sheets if sheet.tab not in {each.tab for each in used}]
+
+
+def _sheet(tab: CalamineSheet) -> Sheet | None:
+    if not tab.height:
+        return None
+    limits.check(tab.width, limits.COLUMNS, f"The sheet {tab.name} has more than {{}} columns")
+    rows: Iterator[list[str]] = ([cell_text(cell) for cell in row] for row in tab.iter_rows())
+    head = list(islice(rows, HEADER_SEARCH_ROWS))
+    start, has_header = find_header(head)
+    names = distinct_names(head[start] if has_header else [""] * len(head[start]))
+    if len(head) == start + has_header:
+        return None
+    rows = chain(head[start + has_header :], rows)
+
+    def batches() -> Iterator[Batch]:
+        while chunk := list(islice(rows, BATCH_ROWS)):
+            yield row_batch(names, chunk)
+
+    notes = header_notes(start, has_header)
+    return Sheet.of("Excel", batches(), first_row=start + has_header + 1, tab=tab.name, notes=notes, rows=tab.height)
+
+
+def _check_extent(content: bytes, name: str) -> None:
+    """The library sets aside memory for every cell up to the furthest one in use, and aborts if it cannot."""
+    with checked_zip(io.BytesIO(content), name, len(content)) as archive:
+        for member in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
+                rows = columns = 0
+                with archive.open(member) as stream:
+                    while block := stream.read(1 << 24):
+                        cells = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>', block)
+                        rows = max([rows, *(int(row) for _, row in cells)])
+                        columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
+                limits.check(rows * columns, limits.CELLS, f"{name} has a sheet that spans more than {{}} cells")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters)))

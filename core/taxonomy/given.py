@@ -24,7 +24,7 @@ LONGEST_TERM = 12
 def given_topics(table: pa.Table, mined: TopicSet, terms: Sequence[str], shard_size: int) -> TopicSet:
     """A term has the documents that hold it and, if it alone names a mined topic, those of that topic's variants."""
     keys = name_keys(list(terms))
-    distinct, phrase_of = np.unique(keys, return_inverse=True)
+    distinct, first_term, phrase_of = np.unique(keys, return_index=True, return_inverse=True)
     wordings = [normalise(term) for term in terms]
     words = {word for wording in wordings for word in (*wording, *map("".join, pairwise(wording)))}
     with open_workers() as workers:
@@ -46,5 +46,11 @@ def given_topics(table: pa.Table, mined: TopicSet, terms: Sequence[str], shard_s
         ids = Rows.of([word_ids(mined.vocabulary, term) for term in terms])
         names = Names(np.arange(len(terms) + 1), Strings.of(terms), ids, keys)
         return associate(
-            mined.vocabulary, names, transposed(Rows.of(rows), table.num_rows), Rows.of(titles), uses, workers
+            mined.vocabulary,
+            names,
+            transposed(Rows.of(rows), table.num_rows),
+            Rows.of(titles),
+            uses,
+            first_term[found.sightings],
+            workers,
         )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from textstrata.core.taxonomy.counting import kernel, transposed
-from textstrata.core.taxonomy.packed import Rows, Strings
+from textstrata.core.taxonomy.packed import Rows, Strings, offsets_of
 from textstrata.core.taxonomy.topics import Names, TopicSet
 from textstrata.core.taxonomy.workers import Workers
 
@@ -48,7 +48,13 @@ def _summarise(block: np.ndarray, documents_of: Rows, topics_of: Rows, strength:
 
 
 def associate(
-    vocabulary: Strings, names: Names, topics_of: Rows, titles_of: Rows, uses: np.ndarray, workers: Workers
+    vocabulary: Strings,
+    names: Names,
+    topics_of: Rows,
+    titles_of: Rows,
+    uses: np.ndarray,
+    sightings: np.ndarray,
+    workers: Workers,
 ) -> TopicSet:
     """Complete a topic set with its strengths, degrees and ranks."""
     width = len(uses)
@@ -58,6 +64,10 @@ def associate(
     degree, leading = np.zeros(width, np.int32), np.zeros((width, RANK_DEPTH), np.int32)
     for block, summary in zip(blocks, workers.map(_summarise, blocks, documents_of, topics_of, strength), strict=True):
         degree[block], leading[block] = summary[:, 0], summary[:, 1:]
+    narrow, broad = sightings[(sightings.min(axis=1) >= 0) & (sightings[:, 0] != sightings[:, 1])].T.astype(np.int64)
+    broader = Rows(
+        (np.sort(narrow << 32 | broad) & 0xFFFFFFFF).astype(np.int32), offsets_of(np.bincount(narrow, minlength=width))
+    )
     labels = Strings(names.spellings.utf8.take(names.first[:-1]))
     return TopicSet(
         vocabulary,
@@ -68,6 +78,7 @@ def associate(
         titles_of,
         uses[:, 0].copy(),
         uses[:, 1].copy(),
+        broader,
         strength,
         degree,
         leading,

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from textstrata.core.taxonomy.counting import Table, Tally, kernel, look_up, merge, renumbered, table_of
-from textstrata.core.taxonomy.packed import Rows, Strings
+from textstrata.core.taxonomy.packed import BASE, Rows, Strings, offsets_of
 from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK, Shard, Texts, Tokenised, tokenise
 from textstrata.core.taxonomy.words import normal_form, plain
-from textstrata.core.taxonomy.workers import Workers
+from textstrata.core.taxonomy.workers import Workers, released
 
 _READABLE = re.compile(r"[^\W_]+(?:['’.][^\W_]+)*(?:\+\+)?")
 LONGEST_WORD = 40
@@ -39,8 +39,8 @@ class Lexicon:
     @cached_property
     def letter_keys(self) -> tuple[np.ndarray, np.ndarray]:
         """The key and scale of each surface's word, under which "data set" and "dataset" are one phrase."""
-        keys, scales = Strings.of([*self.words, "?"]).fingerprints()
-        return keys[self.word_of], scales[self.word_of]
+        keys, scales = self.vocabulary.fingerprints()
+        return np.append(keys, BASE)[self.word_of], np.append(scales, BASE)[self.word_of]
 
     @cached_property
     def word_keys(self) -> tuple[np.ndarray, np.ndarray]:
@@ -50,8 +50,14 @@ class Lexicon:
         return keys * scale + space, scales * scale
 
     @cached_property
-    def spelled_keys(self) -> tuple[np.ndarray, np.ndarray]:
-        return self.word_keys
+    def vocabulary(self) -> Strings:
+        return Strings.of(self.words)
+
+    @cached_property
+    def capitals(self) -> np.ndarray:
+        """By surface: how many of its letters are A to Z."""
+        letters, offsets = Strings.of(self.printed).utf8
+        return np.diff(offsets_of((letters >= ord("A")) & (letters <= ord("Z")))[offsets])
 
 
 def _lexicon(surfaces: Tally) -> Lexicon:
@@ -82,8 +88,7 @@ def read_shards(texts: Iterable[Texts], workers: Workers) -> tuple[list[Any], Le
     parts = workers.keep(tokenise, texts)
     surfaces = merge(workers.map(attrgetter("surfaces"), parts))
     surfaces = surfaces.take(np.lexsort((surfaces.keys, -surfaces.counts)))
-    released = (parts.pop(0) for _ in range(len(parts)))
-    shards = workers.keep(_in_common_numbering, released, table_of(surfaces.keys, len(surfaces.keys)))
+    shards = workers.keep(_in_common_numbering, released(parts), table_of(surfaces.keys, len(surfaces.keys)))
     return shards, _lexicon(surfaces)
 
 

@@ -1,19 +1,21 @@
 """From a list of phrases to a topic set: find them in every shard, then number, name and associate them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from textstrata.core.taxonomy.counting import Tally, column_counts, merge, renumbered, table_of, transposed
+from textstrata.core.taxonomy.cues import cues_in
 from textstrata.core.taxonomy.graph import associate
 from textstrata.core.taxonomy.lexicon import Lexicon
-from textstrata.core.taxonomy.packed import Rows, Strings
-from textstrata.core.taxonomy.phrases import IS_IN, Grammar, count_phrases, match_phrases
+from textstrata.core.taxonomy.packed import Rows
+from textstrata.core.taxonomy.phrases import Grammar, count_phrases, match_phrases
 from textstrata.core.taxonomy.spellings import Spellings, name_topics
+from textstrata.core.taxonomy.tokens import Shard
 from textstrata.core.taxonomy.topics import TopicSet
-from textstrata.core.taxonomy.workers import Workers
+from textstrata.core.taxonomy.workers import Workers, released
 
 NO_PHRASES = np.zeros(0, np.uint64)
 
@@ -26,6 +28,7 @@ class Found:
     by_document: Rows
     by_title: Rows
     uses: np.ndarray
+    sightings: np.ndarray
     spellings: Spellings
 
 
@@ -45,23 +48,29 @@ class Mine:
         counted = merge(self.workers.map(count_phrases, self.shards, grammar, abstracts, length, covering))
         return np.sort(counted.keys[counted.counts >= least])
 
+    def rewrite(self, change: Callable[..., Shard], *common: Any) -> None:
+        """Replace every shard, one at a time."""
+        self.shards[:] = self.workers.keep(change, released(self.shards), *common)
+
     def find(self, grammar: Grammar, keys: np.ndarray) -> Found:
         documents: list[Rows] = []
         titles: list[Rows] = []
+        sightings: list[np.ndarray] = []
         uses = np.zeros((len(keys), 2), np.int64)
-        grammar = grammar._replace(roles=grammar.roles | self.lexicon.among(["in"]) * np.uint8(IS_IN))
+        common = grammar, cues_in(self.lexicon), table_of(keys, 2 * len(keys)), len(keys)
 
         def spellings() -> Iterator[Tally]:
-            for part in self.workers.map(match_phrases, self.shards, grammar, table_of(keys, 2 * len(keys)), len(keys)):
+            for part in self.workers.map(match_phrases, self.shards, *common):
                 documents.append(part.by_document)
                 titles.append(part.by_title)
+                sightings.append(part.sightings)
                 uses[:] += part.uses
                 yield part.spellings
 
         spelled = Spellings.of(merge(spellings()))
-        return Found(len(keys), Rows.stack(documents), Rows.stack(titles), uses, spelled)
+        return Found(len(keys), Rows.stack(documents), Rows.stack(titles), uses, np.concatenate(sightings), spelled)
 
-    def topic_set(self, vocabulary: Strings, found: Found, concept: np.ndarray, merit: np.ndarray) -> TopicSet:
+    def topic_set(self, found: Found, concept: np.ndarray, merit: np.ndarray) -> TopicSet:
         """`concept` gives each phrase the phrase that stands for it, or -1. `merit` goes by spelling."""
         leaders = np.flatnonzero(concept == np.arange(found.width))
         frequency = column_counts(renumbered(found.by_document, concept, found.width), found.width)[leaders]
@@ -73,4 +82,6 @@ class Mine:
         uses = np.zeros((width + 1, 2), np.int64)
         np.add.at(uses, topic, found.uses)
         topics_of = renumbered(found.by_document, topic, width)
-        return associate(vocabulary, names, topics_of, titles, uses[:-1], self.workers)
+        return associate(
+            self.lexicon.vocabulary, names, topics_of, titles, uses[:-1], topic[found.sightings], self.workers
+        )

@@ -6,12 +6,12 @@ from textstrata.core.progress import Progress
 from textstrata.core.taxonomy.counting import transposed
 from textstrata.core.taxonomy.lexicon import read_shards, words_by_document
 from textstrata.core.taxonomy.matching import Mine
-from textstrata.core.taxonomy.packed import Rows, Strings
+from textstrata.core.taxonomy.packed import Rows
 from textstrata.core.taxonomy.published import published_topics
 from textstrata.core.taxonomy.refined import refined_topics
 from textstrata.core.taxonomy.tokens import shards_of
 from textstrata.core.taxonomy.topics import TopicSet
-from textstrata.core.taxonomy.workers import Workers
+from textstrata.core.taxonomy.workers import Workers, released
 
 
 def mine_corpus(
@@ -20,12 +20,11 @@ def mine_corpus(
     """The words of each document, the documents of each word, and the published and the refined topics."""
     progress(0.0, "Splitting texts into words")
     shards, lexicon = read_shards(shards_of(table, shard_size), workers)
-    mine, vocabulary = Mine(shards, lexicon, workers), Strings.of(lexicon.words)
+    mine, vocabulary = Mine(shards, lexicon, workers), lexicon.vocabulary
     progress(0.25, "Mining phrases from titles")
-    published = published_topics(mine, vocabulary)
+    published = published_topics(mine)
     progress(0.5, "Cleaning and merging topics")
-    refined = refined_topics(mine, vocabulary, table.num_rows)
+    refined = refined_topics(mine, table.num_rows)
     progress(0.9, "Indexing words")
-    released = (shards.pop(0) for _ in range(len(shards)))
-    words_of = Rows.stack(list(workers.map(words_by_document, released, lexicon.word_of, len(vocabulary))))
+    words_of = Rows.stack(list(workers.map(words_by_document, released(shards), lexicon.word_of, len(vocabulary))))
     return words_of, transposed(words_of, len(vocabulary)), published, refined

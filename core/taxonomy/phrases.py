@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from textstrata.core.taxonomy.counting import Table, Tally, empty_table, inlined, kernel, slot_of, table_of, take
+from textstrata.core.taxonomy.cues import Cues, read_cues
 from textstrata.core.taxonomy.packed import BASE, Rows
 from textstrata.core.taxonomy.tokens import DASH, GAP_BITS, GAP_MASK, HYPHEN, MARKUP, PAUSE, SENTENCE, Shard
 
-STARTS, CONTINUES, ENDS, ALONE, IN_COMPOUND, BOUNDARY, IS_IN = (1 << bit for bit in range(7))
+STARTS, CONTINUES, ENDS, ALONE, IN_COMPOUND, BOUNDARY = (1 << bit for bit in range(6))
 """What a word may do in a phrase. IN_COMPOUND: start or continue one, if hyphenated ("in-context learning")."""
 ANYWHERE = STARTS | CONTINUES | ENDS
 
@@ -38,6 +39,8 @@ class Matches(NamedTuple):
     by_title: Rows
     uses: np.ndarray
     """(phrases, 2): all uses, and those that follow the word "in"."""
+    sightings: np.ndarray
+    """(pairs, 2): a phrase, and one that the text calls broader."""
     spellings: Tally
     """Each example is a phrase's number followed by its tokens."""
 
@@ -124,7 +127,7 @@ def count_phrases(shard: Shard, grammar: Grammar, abstracts: bool, length: int, 
 
 
 @kernel
-def match_phrases(shard: Shard, grammar: Grammar, phrases: Table, width: int) -> Matches:
+def match_phrases(shard: Shard, grammar: Grammar, cues: Cues, phrases: Table, width: int) -> Matches:
     """Which of the phrases each document holds, in its title or abstract, and how they are spelled."""
     tokens, documents = shard.tokens, len(shard.bounds) // 2
     spans, capacity = room_for_spans(shard, grammar), len(tokens) * grammar.longest
@@ -133,9 +136,10 @@ def match_phrases(shard: Shard, grammar: Grammar, phrases: Table, width: int) ->
     keys, weights = np.empty(capacity, np.uint64), np.empty(capacity, np.int64)
     examples, limits = np.empty(capacity * (grammar.longest + 1), np.int32), np.zeros(capacity + 1, np.int64)
     known, ids = empty_table(1 << 14)
+    mentions, pairs, sighted = np.empty((len(spans.keys), 3), np.int64), np.empty((capacity, 2), np.int32), 0
     uses, size, spellings = np.zeros((width, 2), np.int32), 0, 0
     for field in range(2 * documents):
-        count = list_spans(shard, field, grammar, spans)
+        count, mentioned = list_spans(shard, field, grammar, spans), 0
         if 2 * (spellings + count) > len(known):
             known, ids = table_of(keys[:spellings], 2 * (spellings + count))
         for span in range(count):
@@ -146,10 +150,8 @@ def match_phrases(shard: Shard, grammar: Grammar, phrases: Table, width: int) ->
                 last_document[phrase], values[size] = field // 2, phrase
                 size += 1
             start, end = spans.starts[span], spans.ends[span]
-            uses[phrase, 0] += 1
-            uses[phrase, 1] += (
-                tokens[start] & GAP_MASK < PAUSE and grammar.roles[tokens[start - 1] >> GAP_BITS] >= IS_IN
-            )
+            mentions[mentioned, 0], mentions[mentioned, 1], mentions[mentioned, 2] = start, end, phrase
+            mentioned += 1
             key = np.uint64(tokens[start] | GAP_MASK) * BASE
             for at in range(start + 1, end):
                 key = ((key ^ key >> np.uint64(31)) + np.uint64(tokens[at])) * BASE
@@ -163,8 +165,9 @@ def match_phrases(shard: Shard, grammar: Grammar, phrases: Table, width: int) ->
                 spellings += 1
                 limits[spellings] = limits[spellings - 1] + 1 + end - start
             weights[ids[slot]] += RUNNING_TEXT_WEIGHT if field % 2 and tokens[start] & GAP_MASK != SENTENCE else 1
+        sighted += read_cues(tokens, mentions[:mentioned], cues, uses, pairs[sighted:])
         offsets[field // 2 + 1] = by_field[field + 1] = size
     written = Rows(examples[: limits[spellings]].copy(), limits[: spellings + 1].copy())
     tally = Tally(keys[:spellings].copy(), weights[:spellings].copy(), written)
     titles = take(Rows(values, by_field), np.arange(0, 2 * documents, 2))
-    return Matches(Rows(values[:size].copy(), offsets), titles, uses, tally)
+    return Matches(Rows(values[:size].copy(), offsets), titles, uses, pairs[:sighted].copy(), tally)

@@ -4,7 +4,6 @@ import numpy as np
 
 from textstrata.core.taxonomy.english import PREPOSITIONS, STOP_WORDS
 from textstrata.core.taxonomy.matching import NO_PHRASES, Mine
-from textstrata.core.taxonomy.packed import Strings
 from textstrata.core.taxonomy.phrases import ANYWHERE, CONTINUES, Grammar
 from textstrata.core.taxonomy.topics import TopicSet
 
@@ -12,7 +11,7 @@ LEAST_TITLES = 3
 LENGTHS = (4, 3, 2)
 
 
-def published_topics(mine: Mine, vocabulary: Strings) -> TopicSet:
+def published_topics(mine: Mine) -> TopicSet:
     lexicon = mine.lexicon
     roles = np.full(len(lexicon.word_of), ANYWHERE, np.uint8)
     roles[lexicon.among(STOP_WORDS) | (lexicon.word_of < 0)] = 0
@@ -22,4 +21,4 @@ def published_topics(mine: Mine, vocabulary: Strings) -> TopicSet:
     for length in LENGTHS:  # discounting: a use inside a longer topic does not count
         keys = np.concatenate([keys, mine.frequent(grammar, LEAST_TITLES, length=length, longer=keys)])
     found = mine.find(grammar, keys)
-    return mine.topic_set(vocabulary, found, np.arange(len(keys), dtype=np.int32), found.spellings.weight)
+    return mine.topic_set(found, np.arange(len(keys), dtype=np.int32), found.spellings.weight)

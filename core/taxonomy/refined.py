@@ -4,13 +4,12 @@ import numpy as np
 
 from textstrata.core.taxonomy.english import STOP_WORDS
 from textstrata.core.taxonomy.matching import Mine
-from textstrata.core.taxonomy.packed import Strings
 from textstrata.core.taxonomy.phrases import ANYWHERE, BOUNDARY, IN_COMPOUND, Grammar
 from textstrata.core.taxonomy.survey import survey
 from textstrata.core.taxonomy.topics import TopicSet
 
 
-def refined_topics(mine: Mine, vocabulary: Strings, documents: int) -> TopicSet:
+def refined_topics(mine: Mine, documents: int) -> TopicSet:
     lexicon = mine.lexicon
     roles = np.full(len(lexicon.word_of), ANYWHERE, np.uint8)
     roles[lexicon.among(STOP_WORDS)] = IN_COMPOUND | BOUNDARY
@@ -21,4 +20,4 @@ def refined_topics(mine: Mine, vocabulary: Strings, documents: int) -> TopicSet:
     clean = (usage.closed >= 0.3 * usage.uses) & (usage.opened >= 0.15 * usage.uses)
     clean &= (usage.repeated >= 0.1 * usage.documents) & (usage.titles >= 0.04 * usage.documents)
     found = mine.find(grammar, keys[clean])
-    return mine.topic_set(vocabulary, found, np.arange(found.width, dtype=np.int32), found.spellings.weight)
+    return mine.topic_set(found, np.arange(found.width, dtype=np.int32), found.spellings.weight)

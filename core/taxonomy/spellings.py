@@ -47,13 +47,14 @@ class Spellings:
 
 
 @kernel
-def phrase_keys(surfaces: Rows, keys: np.ndarray, scales: np.ndarray) -> np.ndarray:
-    """The key of each row of words."""
-    found = np.zeros(len(surfaces.offsets) - 1, np.uint64)
+def phrase_keys(surfaces: Rows, keys: np.ndarray, scales: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The key and scale of each row of words."""
+    found, scale = np.zeros(len(surfaces.offsets) - 1, np.uint64), np.ones(len(surfaces.offsets) - 1, np.uint64)
     for row in range(len(found)):
         for surface in surfaces.values[surfaces.offsets[row] : surfaces.offsets[row + 1]]:
             found[row] = found[row] * scales[surface] + keys[surface]
-    return found
+            scale[row] *= scales[surface]
+    return found, scale
 
 
 def _written_out(spellings: Spellings, lexicon: Lexicon) -> Strings:
@@ -81,7 +82,7 @@ def name_topics(spellings: Spellings, topic: np.ndarray, merit: np.ndarray, widt
     order = kept[best_first(topic[kept], merit[kept], spellings.keys[kept])]
     spellings, topic = spellings.take(order), topic[order]
     surfaces = Rows(spellings.surfaces, spellings.tokens.offsets)
-    wording = phrase_keys(surfaces, *lexicon.spelled_keys) * BASE + topic.astype(np.uint64)
+    wording = phrase_keys(surfaces, *lexicon.word_keys)[0] * BASE + topic.astype(np.uint64)
     distinct = np.sort(np.unique(wording, return_index=True)[1])
     spellings, topic = spellings.take(distinct), topic[distinct]
     surfaces = Rows(spellings.surfaces, spellings.tokens.offsets)
@@ -89,5 +90,5 @@ def name_topics(spellings: Spellings, topic: np.ndarray, merit: np.ndarray, widt
         offsets_of(np.bincount(topic, minlength=width)),
         _written_out(spellings, lexicon),
         Rows(lexicon.word_of[surfaces.values], surfaces.offsets),
-        phrase_keys(surfaces, *lexicon.letter_keys),
+        phrase_keys(surfaces, *lexicon.letter_keys)[0],
     )

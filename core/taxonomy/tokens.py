@@ -61,7 +61,7 @@ def _character_kinds() -> np.ndarray:
         (_BLANK, " \t\r\n\xa0\u2009\u202f"),
         (_HYPHEN, "-‐‑"),
         (_DASH, "–"),
-        (_FULL_STOP, ".?!:"),
+        (_FULL_STOP, ".?!"),
         (_OPENING, "(["),
     ):
         kinds[[ord(character) for character in characters]] = kind

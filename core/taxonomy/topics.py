@@ -48,6 +48,8 @@ class TopicSet:
     uses: np.ndarray
     uses_after_in: np.ndarray
     """Mentions such as "in computer vision", the mark of a broad field."""
+    broader: Rows
+    """For each topic, those that the text calls broader ("A such as B"), once for each sighting."""
     strength: np.ndarray
     degree: np.ndarray
     leading_counts: np.ndarray

@@ -46,6 +46,11 @@ class Workers:
         return (future.result() for future in self._futures(function, items, common))
 
 
+def released(handles: list[Any]) -> Iterator[Any]:
+    """Empty the list as it is read, so that each shard is freed once it has been used."""
+    return (handles.pop(0) for _ in range(len(handles)))
+
+
 def _run_locally(function: Callable[..., Result], item: Any, *common: Any) -> Result:
     return function(item.result() if hasattr(item, "result") else item, *common)
 

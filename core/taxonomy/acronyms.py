@@ -1,0 +1,188 @@
+"""Learn acronyms from "long form (LF)", so that "offline RL" has the key of "offline reinforcement learning"."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from textstrata.core.taxonomy.counting import Table, Tally, kernel, merge, slot_of, table_of, take
+from textstrata.core.taxonomy.english import STOP_WORDS
+from textstrata.core.taxonomy.lexicon import Lexicon
+from textstrata.core.taxonomy.matching import Mine
+from textstrata.core.taxonomy.packed import BASE, Rows, Strings
+from textstrata.core.taxonomy.spellings import Spellings, phrase_keys
+from textstrata.core.taxonomy.tokens import BRACKET, DASH, GAP_BITS, GAP_MASK, HYPHEN, MARKUP, PAUSE, Shard
+
+LONGEST_FORM = 8
+MAIN_SENSE_SHARE = 0.6
+MOST_USES_PER_DEFINITION = 60
+"""What is used far more often than it is defined, such as "3D", is a word in its own right."""
+
+
+class _Letters(NamedTuple):
+    """By surface."""
+
+    text: Rows
+    keys: np.ndarray
+    scales: np.ndarray
+    minor: np.ndarray
+    acronym: np.ndarray
+    """One number for "GAN" and "GANs", and -1 for what does not look like an acronym."""
+
+
+@dataclass(frozen=True, eq=False)
+class Acronyms:
+    keys: np.ndarray
+    scales: np.ndarray
+    """By surface. An acronym has those of its long form."""
+    expanded: np.ndarray
+    ambiguous: np.ndarray
+    """By surface: it has several senses and no main one."""
+    long_forms: np.ndarray
+    """A key for each definition in the corpus."""
+    synonyms: np.ndarray
+    """(pairs, 2): keys of long forms that word one sense of one acronym differently."""
+
+
+@kernel
+def _long_form_start(tokens: np.ndarray, at: int, letters: _Letters) -> int:
+    """Where the words that the acronym at `at` stands for begin, or -1.
+
+    Initials are tried first, then letters anywhere in the words (Schwartz and Hearst, 2003).
+    """
+    text, offsets = letters.text
+    own = tokens[at] >> GAP_BITS
+    for initials_only in (True, False):
+        letter, start = offsets[own + 1] - 1, at
+        while letter >= offsets[own] and at - start < LONGEST_FORM:
+            if start < at and tokens[start] & GAP_MASK >= PAUSE:
+                break
+            start -= 1
+            word, before = tokens[start] >> GAP_BITS, letter
+            for place in range(
+                min(offsets[word] + 1, offsets[word + 1]) if initials_only else offsets[word + 1], offsets[word], -1
+            ):
+                if letter >= offsets[own] and text[place - 1] == text[letter]:
+                    letter -= letter > offsets[own] or (place - 1 == offsets[word] and not letters.minor[word])
+            if letter == before and initials_only and not letters.minor[word]:
+                break
+        if letter < offsets[own]:
+            while not initials_only and HYPHEN <= tokens[start] & GAP_MASK <= DASH:
+                start -= 1
+            if at - start <= min(LONGEST_FORM, offsets[own + 1] - offsets[own] + 2):
+                return start
+    return -1
+
+
+@kernel
+def _definitions(shard: Shard, letters: _Letters) -> tuple[np.ndarray, np.ndarray, Rows]:
+    """Each definition's place, its key, and its acronym's number followed by the long form's tokens."""
+    tokens, size = shard.tokens, 0
+    places, keys = np.empty(len(tokens), np.int64), np.empty(len(tokens), np.uint64)
+    examples, limits = np.empty(2 * len(tokens), np.int32), np.zeros(len(tokens) + 1, np.int64)
+    for at in range(len(tokens)):
+        if tokens[at] & GAP_MASK != BRACKET or (at + 1 < len(tokens) and tokens[at + 1] & GAP_MASK < PAUSE):
+            continue
+        acronym = letters.acronym[tokens[at] >> GAP_BITS]
+        start = _long_form_start(tokens, at, letters) if acronym >= 0 else -1
+        if start < 0:
+            continue
+        key, circular = np.uint64(acronym + 1) * BASE, False
+        examples[limits[size]] = acronym
+        for place in range(start, at):
+            word = tokens[place] >> GAP_BITS
+            key = (key ^ key >> np.uint64(31)) * BASE + letters.keys[word]
+            circular |= letters.keys[word] == letters.keys[tokens[at] >> GAP_BITS]
+            examples[limits[size] + 1 + place - start] = tokens[place]
+        if not circular:
+            places[size], keys[size], limits[size + 1] = at, key, limits[size] + 1 + at - start
+            size += 1
+    return places[:size].copy(), keys[:size].copy(), Rows(examples[: limits[size]].copy(), limits[: size + 1].copy())
+
+
+def _count_definitions(shard: Shard, letters: _Letters) -> Tally:
+    _, keys, examples = _definitions(shard, letters)
+    return Tally(keys, np.ones(len(keys), np.int64), examples)
+
+
+@kernel
+def _hide_other_senses(shard: Shard, letters: _Letters, other_senses: Table) -> Shard:
+    """Keep an acronym out of phrases in the documents that define it as something other than its main sense."""
+    tokens, bounds = shard.tokens.copy(), shard.bounds
+    places, keys, _ = _definitions(shard, letters)
+    title = 0
+    for number, place in enumerate(places):
+        while bounds[title + 2] <= place:
+            title += 2
+        if other_senses.values[slot_of(other_senses.keys, other_senses.values, keys[number])] >= 0:
+            for at in range(bounds[title], bounds[title + 2]):
+                if letters.acronym[tokens[at] >> GAP_BITS] == letters.acronym[tokens[place] >> GAP_BITS]:
+                    tokens[at] = tokens[at] & ~GAP_MASK | MARKUP
+    return Shard(tokens, bounds)
+
+
+def _letters_of(lexicon: Lexicon) -> _Letters:
+    numbers: dict[str, int] = {}
+    acronym = np.full(len(lexicon.printed), -1, np.int32)
+    for surface in np.flatnonzero((lexicon.capitals >= 2) & (lexicon.word_of >= 0)).tolist():
+        acronym[surface] = numbers.setdefault(lexicon.printed[surface].removesuffix("s"), surface)
+    # The normal form would lose the last letter of "SDGS", so an acronym is matched as it is printed.
+    short = Strings.of(["", *(printed.lower() if len(printed) <= 10 else "" for printed in numbers)]).utf8
+    place = np.zeros(len(acronym), np.int64)
+    place[list(numbers.values())] = np.arange(1, len(numbers) + 1)
+    vocabulary = len(lexicon.words)
+    rows = np.where(
+        acronym >= 0, vocabulary + place[acronym], np.where(lexicon.word_of < 0, vocabulary, lexicon.word_of)
+    )
+    text = take(Rows.stack([lexicon.vocabulary.utf8, short]), rows)
+    acronym[text.lengths < 2] = -1
+    return _Letters(text, *lexicon.letter_keys, lexicon.among(STOP_WORDS), acronym)
+
+
+def _sense(words: list[str]) -> str:
+    """Equal for "vision-language model" and "visual language models"."""
+    kept = [word for word in words if word not in STOP_WORDS]
+    return "".join(word[:3] for word in kept) if len(kept) > 1 else "".join(kept)[:10]
+
+
+def learn_acronyms(mine: Mine) -> Acronyms:
+    """Find each acronym's main sense. The mine's shards are rewritten to hide it where it means something else."""
+    lexicon, letters = mine.lexicon, _letters_of(mine.lexicon)
+    defined = Spellings.of(merge(mine.workers.map(_count_definitions, mine.shards, letters)))
+    defined = defined.take(np.lexsort((defined.keys, -defined.weight, defined.phrase)))
+    long_forms = Rows(defined.surfaces, defined.tokens.offsets)
+    wordings = phrase_keys(long_forms, letters.keys, letters.scales)[0].tolist()
+    words = [lexicon.words[word] for word in lexicon.word_of[defined.surfaces].tolist()]
+    limits, counts = defined.tokens.offsets.tolist(), defined.weight.tolist()
+
+    senses: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    sense_of: dict[int, str] = {}
+    for number, acronym in enumerate(defined.phrase.tolist()):
+        sense = sense_of.setdefault(wordings[number], _sense(words[limits[number] : limits[number + 1]]))
+        senses[acronym][sense].append(number)
+
+    uses = np.bincount(letters.acronym + 1, lexicon.uses, len(lexicon.uses) + 1)[1:].tolist()
+    main, ambiguous = np.full(len(uses) + 1, -1), np.zeros(len(uses) + 1, bool)
+    others: list[int] = []
+    synonyms: list[tuple[int, int]] = []
+    for acronym, by_sense in senses.items():
+        totals = Counter({sense: sum(counts[each] for each in numbers) for sense, numbers in by_sense.items()})
+        commonest = max(totals, key=totals.__getitem__)
+        if totals.total() * MOST_USES_PER_DEFINITION < uses[acronym]:
+            continue
+        if totals[commonest] >= MAIN_SENSE_SHARE * totals.total():
+            main[acronym] = by_sense[commonest][0]
+            others += [each for sense, numbers in by_sense.items() if sense != commonest for each in numbers]
+        else:
+            ambiguous[acronym] = True
+        synonyms += [(numbers[0], each) for numbers in by_sense.values() for each in numbers[1:]]
+    mine.rewrite(_hide_other_senses, letters, table_of(defined.keys[others], len(others)))
+
+    main = main[letters.acronym]
+    expanded, keys, scales = main >= 0, letters.keys.copy(), letters.scales.copy()
+    for _ in range(3):  # a long form may hold an acronym itself: "multimodal LLM (MLLM)"
+        form_keys, form_scales = phrase_keys(long_forms, keys, scales)
+        keys[expanded], scales[expanded] = form_keys[main[expanded]], form_scales[main[expanded]]
+    pairs = form_keys[np.array(synonyms, np.int64).reshape(-1, 2)]
+    return Acronyms(keys, scales, expanded, ambiguous[letters.acronym], np.repeat(form_keys, counts), pairs)

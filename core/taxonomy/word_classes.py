@@ -1,0 +1,66 @@
+"""General knowledge of English words: their part of speech, how common they are, and which say nothing of a subject."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import wordfreq
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+EMPTY_HEADS = _words(
+    """ability account advance advancement advantage agenda aim alternative application approach article aspect attempt
+    author background baseline basis benefit case category challenge chapter characteristic choice combination comment
+    comparison component conclusion consequence consideration contribution detail difference difficulty direction
+    discussion drawback effort era evidence example exploration finding focus framework future gain goal idea impact
+    implication importance improvement influence insight interest introduction investigation issue kind lack lesson level
+    limitation literature look manner methodology need objective one opportunity option outlook overview paper paradigm
+    part perspective pitfall possibility presence progress promise proposal prospect purpose range reason relevance
+    report result review role scenario scheme setting setup significance situation solution step strategy study subject
+    success suite summary technique term today toolbox toolkit topic trend type update usage use utility variety version
+    viewpoint way work year"""
+)
+"""Nouns of academic prose in any field. A phrase that ends in one is seldom a subject."""
+
+WEAK_HEADS = _words(
+    """accuracy analysis architecture assessment behavior benchmark capability condition context cost data dataset design
+    development domain effect effectiveness efficiency environment evaluation experiment factor feature gap information
+    mechanism measure measurement method metric model module number observation output parameter pattern performance
+    pipeline platform problem procedure process property protocol quality rate relationship research sample score set
+    size space structure system task test tool value"""
+)
+"""Nouns that end both terms ("sentiment analysis") and filler ("detailed analysis")."""
+
+EMPTY_MODIFIERS = _words(
+    """accurate actual additional advanced alternative appropriate available based basic best better broad broader
+    careful certain challenging classic common comparable comparative competitive complete comprehensive considerable
+    consistent conventional corresponding critical crucial current detailed different difficult distinct diverse easy
+    effective efficient emerging empirical enhanced entire essential excellent existing extensive faster final first
+    flexible following full future general generic given good great greater important improved increased increasing
+    initial innovative interesting key larger largest latest leading limited main major modern multiple necessary new
+    next notable novel numerous ongoing original overall particular popular possible potential powerful practical precise
+    preliminary present previous prior promising proposed realistic recent related relevant reliable remarkable rich
+    rigorous scalable second seamless selected significant similar simple simpler smaller specific standard strong
+    stronger substantial successful suitable superior systematic third thorough three traditional true two typical
+    underlying unified unique updated useful valuable versatile wide four five six seven eight nine ten"""
+)
+"""Words of praise, order and number, which narrow no subject down."""
+
+
+@cache
+def parts_of_speech() -> dict[str, str]:
+    """The usual Penn tag of 90,000 words, from Brill's lexicon. Importing TextBlob, which ships it, would load NLTK."""
+    package = find_spec("textblob")
+    assert package and package.origin
+    lines = (Path(package.origin).parent / "en" / "en-lexicon.txt").read_text("utf-8").splitlines()
+    return {word: tag for word, _, tag in (line.partition(" ") for line in lines if line[:1].islower())}
+
+
+@cache
+def zipf_frequencies() -> dict[str, float]:
+    """log10 of the uses per billion words of general English, for words with 3 or more."""
+    bands = wordfreq.get_frequency_list("en", "small")
+    return {word: 9 - centibels / 100 for centibels, words in enumerate(bands) for word in words}

@@ -4,11 +4,12 @@
 """
 
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
-Column = pa.Array | pa.ChunkedArray
+Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 def strings(values: Iterable[str]) -> pa.Array:
@@ -67,6 +68,7 @@ def replaced(array: pa.Array, changes: Mapping[int, str]) -> pa.Array:
     """A copy of a string array with new values at some rows."""
     if not changes:
         return array
-    source = np.arange(len(array))
-    source[list(changes)] = len(array) + np.arange(len(changes))
-    return pa.concat_arrays([array, strings(changes.values())]).take(from_numpy(source))
+    rows = sorted(changes)
+    new, starts = strings(changes[row] for row in rows), [0, *(row + 1 for row in rows)]
+    pieces = [piece for at, row in enumerate(rows) for piece in (array[starts[at] : row], new[at : at + 1])]
+    return pa.concat_arrays([*pieces, array[starts[-1] :]])

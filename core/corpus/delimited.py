@@ -100,7 +100,7 @@ def _line(stream: IO[str]) -> str:
 def _to_end_of_row(block: str, stream: IO[str]) -> bytes:
     """Read on until the quotes pair up. If a stray one keeps them from it, `_regular` turns the block down."""
     parts = [block.encode(), _line(stream).encode()]
-    quotes = sum(np.count_nonzero(np.frombuffer(part, np.uint8) == ord('"')) for part in parts)
+    quotes = sum(int(np.count_nonzero(np.frombuffer(part, np.uint8) == ord('"'))) for part in parts)
     while quotes % 2 and len(parts) < 500 and (line := _line(stream)):
         parts.append(line.encode())
         quotes += line.count('"')

@@ -194,7 +194,7 @@ def _walk(root: Path) -> Iterator[File]:
 
 def _disk_file(path: Path, folder: Path, place: tuple[str, ...] = ()) -> File:
     origin = _legible(folder.absolute().name)
-    return File(_legible(str(path)), path.stat().st_size, partial(path.open, "rb"), place, origin, on_disk=True)
+    return File(_legible(str(path)), path.stat().st_size, lambda: path.open("rb"), place, origin, on_disk=True)
 
 
 def _members(file: File, closing: ExitStack) -> Iterator[File]:

@@ -17,9 +17,8 @@ FOLDER_COLUMN = "folder"
 def describe(documents: Sequence[File]) -> list[dict[str, str]]:
     """Each document's id (its path below what they all share), title (its name) and folder (its level, if any)."""
     places = [file.place or (PurePosixPath(file.name).name,) for file in documents]
-    shared = len(
-        list(takewhile(lambda names: len(set(names)) == 1, zip(*(place[:-1] for place in places), strict=False)))
-    )
+    folders = zip(*(place[:-1] for place in places), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, folders)))
     paths = [place[shared:] for place in places]
     depths = [[path[depth] if depth < len(path) - 1 else "" for path in paths] for depth in range(max(map(len, paths)))]
     origins = [file.origin for file in documents]

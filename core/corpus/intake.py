@@ -31,7 +31,8 @@ class Intake:
     _unsure: ColumnError | None = None
 
     def take(self, files: Sequence[File]) -> None:
-        documents, tables = [], []
+        documents: list[tuple[File, str]] = []
+        tables: list[tuple[File, str]] = []
         for file in files:
             with self._reporting(file, ""):
                 format = format_of(file)

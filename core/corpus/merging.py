@@ -54,7 +54,8 @@ def find_duplicates(texts: pa.Table, details: pa.Table, files: np.ndarray) -> Du
             same[hash((_letters(title), _letters(text[:-300] + _COPYRIGHT.sub("", text[-300:])) or doi))].append(row)
         twins += [each for each in same.values() if len(each) > 1]
     has_text = filled(texts["text"])
-    dropped, repeated = {}, {}
+    dropped: dict[int, int] = {}
+    repeated: dict[int, int] = {}
     for rows in _connected(twins):
         best = next((row for row in rows if has_text[row]), rows[0])
         dropped |= {row: best for row in rows if files[row] != files[best]}

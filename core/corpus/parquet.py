@@ -12,7 +12,7 @@ from textstrata.core.corpus.arrays import string
 from textstrata.core.corpus.files import File, UnreadableError
 from textstrata.core.corpus.sheets import SAMPLE_ROWS, Batch, Sheet
 
-_BATCH_BYTES = 1 << 24
+_BATCH_BYTES = 1 << 22
 
 
 def read_parquet(file: File) -> Sheet:

@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 import secrets
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -104,11 +103,14 @@ class Workspace:
         """Where results that can be rebuilt are kept. It changes with the corpus's content."""
         if key in SAMPLES:
             return self._common_cache / self.open(key).digest
-        folder = self._corpus_folder(key)
-        in_library = self.library is not None and folder.is_relative_to(self.library) and key.startswith("library-")
-        if in_library and not (folder / "topics").is_dir():
-            return self._common_cache / read_manifest(folder)["digest"]
-        return folder
+        _, path = library_paths(self.library).get(key, ("", None))
+        if path is None:
+            return self._stored_folder(key)
+        if not is_stored(path):
+            return (
+                self._common_cache / "library" / _short_hash(str(path.resolve())) / _short_hash(library_signature(path))
+            )
+        return path if (path / "topics").is_dir() else self._common_cache / read_manifest(path)["digest"]
 
     def load(self, key: str, kind: str) -> dict[str, Any]:
         """The user's data of one kind, such as "labels" or "edits"."""
@@ -148,14 +150,14 @@ class Workspace:
             return self._stored_folder(key)
         if is_stored(path):
             return path
-        copies = self._common_cache / "library" / _short_hash(str(path.resolve()))
-        folder = copies / _short_hash(library_signature(path))
+        folder = self.cache_folder(key) / "corpus"
         if not _opens(folder):
             from textstrata.core.corpus.reading import read_into
 
-            with locked(copies.with_suffix(".lock")):
+            versions = folder.parents[1]
+            with locked(versions.with_suffix(".lock")):
                 if not _opens(folder):
-                    shutil.rmtree(copies, ignore_errors=True)
+                    discard(versions)
                     read_into(path, folder, progress=progress)
         return folder
 

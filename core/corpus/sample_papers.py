@@ -13,7 +13,7 @@ from textstrata.core.corpus import sample_wording as wording
 T = TypeVar("T")
 
 PAPER_COUNT = 4000
-PAPERS_FOR_EVERY_TOPIC = 3
+PAPERS_FOR_EVERY_TOPIC = 4
 YEARS = range(2008, 2026)
 # Trends are otherwise random, and these would look absurd before their time. Subtopics inherit the year.
 FIRST_YEARS = {
@@ -34,7 +34,7 @@ TOOLBOX = "supervised learning"
 
 _LINE = re.compile(r"(?P<indent> *)(?P<article>the )?(?P<name>.+?)(?: \((?P<acronym>\w+)\))?")
 _SLOT = re.compile(r"\{(\w+)\}")
-# Only plurals whose singular and article are beyond doubt: "random forests", but not "cosmic rays" or "X-ray binaries".
+# Only plurals whose singular and article are beyond doubt: "random forests", but not "salt marshes" or "hot Jupiters".
 _PLAIN_PLURAL = re.compile(r"[a-gi-tv-z].*[dgklmnprt]s")
 
 
@@ -112,7 +112,7 @@ class _Author:
         }
         self.peaks: dict[OutlineTopic, int] = {}
         for topic in topics:
-            # Fields and areas are too broad to go out of fashion together; a subtopic follows its parent.
+            # Only the narrowest topics follow their parent's trend: a whole field does not go out of fashion at once.
             inherits = len(topic.ancestors) > 2
             peak = self.peaks[topic.ancestors[0]] + dice.pick(range(-2, 3)) if inherits else dice.pick(YEARS)
             self.peaks[topic] = max(peak, YEARS[-1]) if self.first_years[topic] > YEARS[0] else peak
@@ -140,9 +140,9 @@ class _Author:
         candidates = [
             (0.4, dice.pick(self.children[subject] or [subject])),
             (0.4, dice.pick(self.children[subject.ancestors[0]]) if subject.ancestors else subject),
-            (0.15, self.cross_links[subject]),
-            (0.06, self._relative(subject, generations=3)),
-            (0.03, dice.pick(self.toolbox)),
+            (0.08, self.cross_links[subject]),
+            (0.03, self._relative(subject, generations=3)),
+            (0.02, dice.pick(self.toolbox)),
         ]
         chosen = [topic for probability, topic in candidates if dice.chance(probability)]
         return [topic for topic in dict.fromkeys(chosen) if topic not in subject.lineage]
@@ -164,13 +164,12 @@ class _Author:
     def _abstract(self, subject: OutlineTopic, asides: list[OutlineTopic], words: dict[str, list[str]]) -> str:
         dice = self.dice
         sentences = [self._fill(wording.OPENINGS, words, [self._mention(subject, 0.7)])]
-        for templates, topics in (
-            (wording.CONTEXTS, self._ancestors(subject, ANCESTORS_IN_ABSTRACT)),
-            (wording.ASIDES, asides),
-        ):
+        ancestors = self._ancestors(subject, ANCESTORS_IN_ABSTRACT)
+        for templates, topics in ((wording.CONTEXTS, ancestors), (wording.ASIDES, asides)):
             for template, topic in zip(dice.shuffled(templates), topics, strict=False):
-                sentences.append(self._fill([template], words, [self._mention(topic, 0.2)]))
+                sentences.append(self._fill([template], words, [self._mention(topic, 0.2), self._mention(subject, 0)]))
         sentences.append(self._fill(wording.FINDINGS, words, []))
+        sentences.append(self._fill(wording.CLOSINGS, words, [self._mention(dice.pick([subject, *ancestors]), 0)]))
         return " ".join(sentences)
 
     def _mention(self, topic: OutlineTopic, acronym_chance: float) -> str:

@@ -59,6 +59,10 @@ class View:
     def get(self, name: str, default: str = "") -> str:
         return self.values.get(name, default)
 
+    def number(self, name: str) -> int | None:
+        text = self.get(name)
+        return int(text) if text.isdecimal() and len(text) < 10 else None
+
     def value(self, name: str) -> Any:
         """A declared parameter's value, such as `levels.beta`."""
         declared = PARAMETERS[name]

@@ -19,6 +19,11 @@ function themeColour(node, name) {
   return getComputedStyle(node).getPropertyValue(`--st-${name}-color`).trim();
 }
 
+// The browser tests and the slider benchmark wait for this.
+function announcePaint(node) {
+  node.dispatchEvent(new CustomEvent("painted", { bubbles: true, composed: true }));
+}
+
 // Streamlit calls a component again on every change of data; its instance, with zoom and expansion, lives on.
 function mounter(Kind) {
   return ({ parentElement, data, setTriggerValue }) => {

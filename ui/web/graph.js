@@ -1,4 +1,4 @@
-// The document graph. Python sends a scene (ui/scene.py); this only draws it.
+// The document graph. Python sends a scene (ui/levels/scene.py); this only draws it.
 
 const [KNOWN, UNSURE, FLAGGED, UNREACHED] = [1, 2, 4, 255];
 const ARRAY_TYPES = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array, float32: Float32Array };
@@ -150,8 +150,8 @@ class Graph {
     pen.putImageData(image, 0, 0);
     Object.assign(pen, { strokeStyle: ink, fillStyle: ink, font: `600 ${13 * density}px sans-serif` });
     for (const focus of scene.focus) this.drawFocus(pen, toX(focus.x), toY(focus.y), focus, radius);
-    Object.assign(canvas.dataset, { zoom: camera.zoom, paints: +(canvas.dataset.paints ?? 0) + 1 });
-    canvas.dispatchEvent(new CustomEvent("painted", { bubbles: true, composed: true }));
+    canvas.dataset.zoom = camera.zoom;
+    announcePaint(canvas);
   }
 
   drawFocus(pen, x, y, { neighbours, label }, radius) {

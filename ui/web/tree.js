@@ -65,7 +65,7 @@ class Tree {
     this.list.replaceChildren(...this.visible.map((topic) => (topic.row = this.row(topic, most))));
     if (!this.visible.length) this.list.append(element("p", { className: "ts-bar ts-quiet" }, "No topic matches."));
     if (hadFocus) this.byKey.get(this.cursor)?.row.focus({ preventScroll: true });
-    this.list.dispatchEvent(new CustomEvent("painted", { bubbles: true, composed: true }));
+    announcePaint(this.list);
   }
 
   row(topic, most) {

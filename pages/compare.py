@@ -1,0 +1,5 @@
+"""Screen."""
+
+from textstrata.ui import shell
+
+shell.enter()

@@ -1,0 +1,135 @@
+"""Packs a document graph for the canvas in web/graph.js: a JSON header followed by binary arrays."""
+
+import json
+import struct
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from textstrata.core.corpus.arrays import string
+from textstrata.core.corpus.model import Corpus
+from textstrata.core.levels.study import LevelStudy
+from textstrata.ui.palette import level_colours
+
+KNOWN, UNSURE, FLAGGED = 1, 2, 4
+MOST_LINKS = 150_000
+TITLE_LENGTH = 70
+DIFFICULTY_BANDS = ("Easiest fifth", "Easier", "Middle", "Harder", "Hardest fifth")
+GRAPH_NAMES = {"merged": "Merged", "coupled": "Gc", "sur": "Gsur", "lex": "Glex", "syn": "Gsyn", "linguistic": "Gl"}
+GRAPH_MEANINGS = {
+    "merged": "vocabulary and sentence structure, blended by β",
+    "coupled": "vocabulary: Gsur, Glex and Gsyn merged",
+    "sur": "vocabulary, judged by sentence and word length",
+    "lex": "vocabulary, judged by kinds of words",
+    "syn": "vocabulary, judged by grammar",
+    "linguistic": "sentence structure and other measures of style",
+}
+
+
+@dataclass(frozen=True)
+class Focus:
+    """A ringed point with lines to its neighbours: the selected text, or a pasted one."""
+
+    x: float
+    y: float
+    neighbours: list[int]
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """What no slider changes."""
+
+    identity: str
+    positions: np.ndarray
+    titles: np.ndarray
+    title_starts: np.ndarray
+
+    @classmethod
+    def of(cls, corpus: Corpus, positions: np.ndarray) -> "Nodes":
+        names = pc.if_else(pc.equal(corpus.table["title"], string("")), corpus.table["text"], corpus.table["title"])
+        titles = [name.encode() for name in pc.utf8_slice_codeunits(names, 0, TITLE_LENGTH).to_pylist()]
+        starts = np.cumsum([0, *map(len, titles)], dtype=np.uint32)
+        return cls(corpus.digest, positions, np.frombuffer(b"".join(titles), np.uint8), starts)
+
+    def focus(self, row: int, graph: csr_array) -> Focus:
+        x, y = self.positions[row].tolist()
+        return Focus(x, y, graph.indices[graph.indptr[row] : graph.indptr[row + 1]].tolist())
+
+
+def level_scene(
+    nodes: Nodes,
+    study: LevelStudy,
+    graph: str = "merged",
+    *,
+    height: str = "440px",
+    round: int | None = None,
+    focus: Sequence[Focus] = (),
+    changed: np.ndarray | None = None,
+) -> bytes:
+    """One graph coloured by level in every round. `changed` is a mask of texts to ring."""
+    levelling = study.levelling
+    names, frames = colouring(study)
+    colours = level_colours(len(names))
+    levelled = study.is_levelled
+    marks = (KNOWN * levelling.labels.known + UNSURE * (levelling.unsure & levelled)).astype(np.uint8)
+    legend = "◆ known   ● predicted   ○ cannot tell" if levelled else "◆ known"
+    if changed is not None:
+        marks[changed] |= FLAGGED
+        legend += "   red ring: changed"
+    links, total = _strongest_links(levelling.graphs[graph]), levelling.graphs[graph].nnz
+    shown = len(links["weights"])
+    counted = f"{total:,} links" if shown == total else f"the strongest {shown:,} of {total:,} links"
+    header = {
+        "identity": nodes.identity,
+        "height": height,
+        "round": round,
+        "colours": colours,
+        "legend": list(zip(names, colours, strict=True)),
+        "marksLegend": legend.replace("   ", "\u2003"),
+        "marksOnTop": FLAGGED | KNOWN * bool(levelling.labels.known.sum() < 300),
+        "caption": f"{GRAPH_NAMES[graph]}: {GRAPH_MEANINGS[graph]} · {counted}",
+        "description": f"Graph of {len(marks):,} texts, coloured by reading level",
+        "focus": [asdict(each) for each in focus],
+    }
+    arrays = {"x": nodes.positions[:, 0], "y": nodes.positions[:, 1], "frames": frames, "marks": marks}
+    return _pack(header, arrays | links | {"titles": nodes.titles, "titleStarts": nodes.title_starts})
+
+
+def colouring(study: LevelStudy) -> tuple[Sequence[str], np.ndarray]:
+    """The legend's names, and each text's place in it by round (rounds, n). With no levels, bands of difficulty."""
+    levelling = study.levelling
+    if not study.is_levelled:
+        place = levelling.score.argsort().argsort()
+        return DIFFICULTY_BANDS, (place * len(DIFFICULTY_BANDS) // len(place)).astype(np.uint8)[None]
+    return levelling.labels.names, study.guesses_by_round.astype(np.uint8)  # -1, unreached, becomes 255
+
+
+def _strongest_links(graph: csr_array) -> dict[str, np.ndarray]:
+    count = graph.shape[0]
+    index_type = np.uint16 if count <= 2**16 else np.uint32
+    sources = np.repeat(np.arange(count, dtype=index_type), np.diff(graph.indptr))
+    kept = np.argpartition(graph.data, -MOST_LINKS)[-MOST_LINKS:] if graph.nnz > MOST_LINKS else slice(None)
+    weights = graph.data[kept]
+    ink = np.minimum(64 * weights / weights.mean(), 254) + 1 if weights.any() else weights
+    return {
+        "sources": sources[kept],
+        "targets": graph.indices[kept].astype(index_type),
+        "weights": ink.astype(np.uint8),
+    }
+
+
+def _pack(header: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:
+    """Everything is padded to four bytes, as JavaScript's typed arrays require."""
+    blocks, table, offset = [], [], 0
+    for name, array in arrays.items():
+        table.append((name, array.dtype.name, offset, array.size))
+        blocks.append(array.tobytes() + bytes(-array.nbytes % 4))
+        offset += len(blocks[-1])
+    text = json.dumps({**header, "arrays": table}).encode()
+    text += b" " * (-len(text) % 4)
+    return b"".join([struct.pack("<I", len(text)), text, *blocks])

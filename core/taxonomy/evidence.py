@@ -1,109 +1,120 @@
-"""How strongly a corpus suggests that one topic is the parent of another."""
+"""How strongly a corpus suggests that one topic is the parent of another.
+
+Each cue is a number for a (child, parent) pair. Their weighted sum is the log of the odds of the link.
+"""
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from textstrata.core.taxonomy.embeddings import Embedder
 from textstrata.core.taxonomy.index import TopicIndex
-from textstrata.core.taxonomy.profiles import word_shares
+from textstrata.core.taxonomy.profiles import Profiles
+from textstrata.core.taxonomy.query import Query
 from textstrata.core.taxonomy.weights import Subgraph, incidence
 
-WEIGHTS = dict(
-    mentions=0.7,
-    mentioned=0.65,
-    contains=1.1,
-    head=0.55,
-    pmi=0.9,
-    reverse=-5.3,
-    context=0.25,
-    field=0.6,
-    narrow=-1.3,
-    lift=0.3,
-    ratio=-0.3,
-)
-WEIGHTS_WITH_MODEL = WEIGHTS
-_ENDING = re.compile(r"(?<=...)(?:ation|ion|ing|ed|al|ive|er|ary|ic|e|y)$")
+
+class Cue(NamedTuple):
+    """The weights are fitted by benchmarks/tree_weights.py. `reason` is what the cue says when it favours a link."""
+
+    weight: float
+    weight_with_model: float
+    reason: str
 
 
-def _unit_rows(matrix: csr_array) -> csr_array:
-    lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
-    return csr_array(diags_array(1 / np.maximum(lengths, 1e-9)) @ matrix)
+CUES = {
+    "contains": Cue(0.34, 0.57, "Its name contains the parent's"),
+    "unshared": Cue(-1.79, -0.91, "The parent's name has few words that its own lacks"),
+    "mentions": Cue(0.75, 0.45, "Its papers use the parent's words"),
+    "mentioned": Cue(0.55, 0.31, "The parent's papers use its words"),
+    "together": Cue(0.87, 0.98, "They share more papers than chance would give"),
+    "dependent": Cue(-6.19, -6.11, "The parent does not depend on it"),
+    "context": Cue(0.27, 0.15, "Their papers have a similar vocabulary"),
+    "example": Cue(1.50, 1.23, "Authors give it as an example or kind of the parent"),
+    "counterexample": Cue(-2.70, -2.29, "Authors do not give the parent as an example of it"),
+    "field": Cue(0.58, 0.56, "Authors speak of work “in” the parent, as of a field"),
+    "narrow": Cue(-0.63, -0.50, "The parent's papers are varied"),
+    "repeated": Cue(-2.06, -1.74, "Papers name the parent in passing, as background"),
+    "meaning": Cue(0.00, 0.62, "The embedding model finds their names close in meaning"),
+    "central": Cue(0.00, 0.21, "The embedding model finds the parent central to the topics"),
+}
+_ENDING = re.compile(r"(?<=...)(?:ation|ion|ing|ed|al|ive|[eo]r|ary|ic|e|y)$")
+
+
+class Evidence:
+    """Holds what is linear in the number of topics. Pairs are computed for some children at a time."""
+
+    def __init__(self, index: TopicIndex, graph: Subgraph, query: Query, embedder: Embedder | None = None) -> None:
+        self.graph, self.query, self._records = graph, query, len(index.corpus)
+        topics, ids = graph.topics, graph.ids
+        self.weights: Mapping[str, float] = {
+            name: cue.weight_with_model if embedder else cue.weight for name, cue in CUES.items()
+        }
+        # Under "machine translation", that two topics both say "translation" tells nothing.
+        wordings = [sorted(set(wording) - query.words or set(wording)) for wording in graph.wordings]
+        self._stems, _ = incidence([_ENDING.sub("", word) for word in wording] for wording in wordings)
+        words, spelled = incidence(wordings)
+        self._mean_over_name = csr_array(diags_array(1 / words.sum(axis=1).clip(1)) @ words)
+        profiles = Profiles(index, topics.documents_of.take(ids))
+        self._mentions, usual = profiles.use_of(spelled)
+        self._usual_mentions = self._mean_over_name @ usual
+        self._mean_mentions = (self._mean_over_name @ self._mentions.mean(axis=0)).mean()
+        self._signatures = profiles.signatures()
+        self._by_signature_word = self._signatures.T.tocsr()
+        sightings = topics.broader.take(ids)
+        self._broader = sightings.matrix(len(topics), np.ones(len(sightings.values), np.float32))[:, ids]
+        self._vectors = embedder(graph.labels) if embedder else None
+        breadth = {
+            "field": np.log((topics.uses_after_in[ids] + 0.5) / (topics.uses[ids] + 10)),
+            "narrow": profiles.narrowness(),
+            "repeated": np.log((topics.uses[ids] + 2) / (graph.frequency + 1)),
+        }
+        if self._vectors is not None:
+            breadth["central"] = _standardised(self._vectors @ self._vectors.mean(axis=0))
+        self._breadth = {name: (cue - cue.mean()).astype(np.float32) for name, cue in breadth.items()}
+
+    def cues(self, children: np.ndarray) -> dict[str, np.ndarray]:
+        """Each cue as (children, all topics)."""
+        counts = self.graph.counts[children].astype(np.float32).toarray()
+        shared, sizes = (self._stems[children] @ self._stems.T).toarray(), self._stems.sum(axis=1)
+        mentions = (self._mean_over_name @ self._mentions[children].toarray().T).T
+        mentioned = (self._mean_over_name[children] @ self._mentions.T).toarray()
+        cues = self._breadth | {
+            "contains": ((shared == sizes) & (sizes < sizes[children, None])).astype(np.float32),
+            "unshared": np.log((1 + sizes - shared) / 3),
+            "mentions": mentions - self._mean_mentions,
+            "mentioned": mentioned - self._usual_mentions[children, None],
+            "together": np.log((counts + 0.5) / (self._expected(children) + 0.5)),
+            "dependent": np.sqrt(counts / (self.graph.frequency + 1).astype(np.float32)),
+            "context": _likeness((self._signatures[children] @ self._by_signature_word).toarray(), children),
+            "example": np.log1p(self._broader[children].toarray()),
+            "counterexample": np.log1p(self._broader[:, children].toarray().T),
+        }
+        if self._vectors is not None:
+            cues["meaning"] = _likeness(self._vectors[children] @ self._vectors.T, children)
+        return {name: np.broadcast_to(cue, counts.shape) for name, cue in cues.items()}
+
+    def scores(self, children: np.ndarray) -> np.ndarray:
+        return np.asarray(sum(self.weights[name] * cue for name, cue in self.cues(children).items()))
+
+    def _expected(self, children: np.ndarray) -> np.ndarray:
+        """The documents that two topics would share by chance, inside the query's documents and outside them."""
+        counts = self.query.counts
+        inside = np.zeros(len(self.graph)) if counts is None else counts[self.graph.ids]
+        size = 0 if counts is None else len(self.query.documents)
+        strata = np.stack([inside, self.graph.frequency - inside], axis=1)
+        strata = (strata / np.sqrt(np.maximum([size, self._records - size], 1))).astype(np.float32)
+        return strata[children] @ strata.T
 
 
 def _standardised(values: np.ndarray) -> np.ndarray:
     return (values - values.mean(axis=-1, keepdims=True)) / (values.std(axis=-1, keepdims=True) + 1e-6)
 
 
-class Evidence:
-    def __init__(self, index: TopicIndex, graph: Subgraph, embedder: Embedder | None = None) -> None:
-        self.graph, self.documents = graph, len(index.corpus)
-        topics = graph.topics
-        shares, sizes = word_shares(index, topics.documents_of.take(graph.ids))
-        background = (index.word_frequency / max(self.documents, 1)).astype(np.float32)
-        owner = np.repeat(np.arange(len(graph)), np.diff(shares.indptr))
-        surprise = np.log(shares.data / background[shares.indices]).clip(0)
-        seen = shares.data * sizes[owner]
-        self.narrow = np.log1p(
-            np.bincount(owner, shares.data * surprise * (shares.data > 0.15) * (seen > 2.5), len(graph))
-        )
-        signature = shares.copy()
-        signature.data = np.sqrt(shares.data) * surprise * (seen > 1.5) * (surprise > 1)
-        signature.eliminate_zeros()
-        self.signature = _unit_rows(signature)
-        self.signatureT = self.signature.T.tocsr()
-        words = topics.names.words.take(topics.names.first[graph.ids])
-        used, places = np.unique(words.values.clip(0), return_inverse=True)
-        self.mean_of_words = csr_array(
-            ((words.values >= 0) / np.repeat(words.lengths, words.lengths), places, words.offsets),
-            (len(graph), len(used)),
-            dtype=np.float32,
-        )
-        self.rarity = -(self.mean_of_words @ np.log1p(100 * background[used]))
-        self.mentions = (100 * shares[:, used]).log1p()
-        stems = [[_ENDING.sub("", word) for word in wording] for wording in graph.wordings]
-        self.stems, _ = incidence(stems)
-        self.heads = np.unique([each[-1] if each else "" for each in stems], return_inverse=True)[1]
-        self.vectors = embedder(graph.labels) if embedder else None
-        if hasattr(topics, "uses"):
-            self.field = np.log((topics.uses_after_in[graph.ids] + 0.5) / (topics.uses[graph.ids] + 10))
-        else:
-            self.field = np.zeros(len(graph))
-
-    def cues(self, children: np.ndarray) -> dict[str, np.ndarray]:
-        graph = self.graph
-        frequency = graph.frequency.astype(np.float32)
-        counts = graph.counts[children].toarray().astype(np.float32)
-        shared = (self.stems[children] @ self.stems.T).toarray()
-        sizes = self.stems.sum(axis=1)
-        context = (self.signature[children] @ self.signatureT).toarray()
-        context[np.arange(len(children)), children] = 0
-        cues = {
-            "mentions": (self.mean_of_words @ self.mentions[children].toarray().T).T,
-            "mentioned": (self.mean_of_words[children] @ self.mentions.T).toarray(),
-            "lift": self.rarity,
-            "contains": (shared == sizes) & (sizes < sizes[children, None]),
-            "head": self.heads == self.heads[children, None],
-            "pmi": np.log((counts + 0.5) / (frequency[children, None] * frequency / self.documents + 0.5)),
-            "reverse": np.sqrt(counts / (frequency + 1)),
-            "ratio": np.tanh(np.log((frequency + 1) / (frequency[children, None] + 1)) / 2),
-            "context": _standardised(context),
-            "field": self.field,
-            "narrow": self.narrow,
-        }
-        if self.vectors is not None:
-            meaning = self.vectors[children] @ self.vectors.T
-            meaning[np.arange(len(children)), children] = 0
-            cues["meaning"] = _standardised(meaning)
-            cues["central"] = _standardised(self.vectors @ self.vectors.mean(axis=0))
-        return {
-            name: np.broadcast_to(cue - cue.mean(axis=-1, keepdims=True), counts.shape) for name, cue in cues.items()
-        }
-
-    def scores(self, children: np.ndarray) -> np.ndarray:
-        cues = self.cues(children)
-        return sum(weight * cues[name] for name, weight in WEIGHTS.items())
+def _likeness(cosines: np.ndarray, children: np.ndarray) -> np.ndarray:
+    """How far each cosine stands out among the child's, leaving out the one with itself."""
+    cosines[np.arange(len(children)), children] = 0
+    return _standardised(cosines)

@@ -1,19 +1,20 @@
-"""Build trees from an index. Each stage is cached, so a slider recomputes only what lies after it."""
+"""Build trees from an index. Each stage is cached, so that a slider recomputes only what lies after it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from textstrata.core.errors import InputError
+from textstrata.core.taxonomy.chances import Candidates
 from textstrata.core.taxonomy.embeddings import Embedder
 from textstrata.core.taxonomy.errors import NoTree
 from textstrata.core.taxonomy.evidence import Evidence
 from textstrata.core.taxonomy.index import TopicIndex
-from textstrata.core.taxonomy.linking import chances, link_tree
+from textstrata.core.taxonomy.linking import choose_heads, link_tree, well_placed
 from textstrata.core.taxonomy.partition import partition_tree
 from textstrata.core.taxonomy.query import OVERVIEW, Query, resolve_query
 from textstrata.core.taxonomy.reasons import Reasons
@@ -30,17 +31,28 @@ from textstrata.core.taxonomy.weights import Subgraph
 
 DEFAULTS = TaxonomySettings()
 CACHED = 16  # results kept of each stage
+SPARE_TOPICS = 100  # the refined method weighs more topics than it shows
+WORTH_SUGGESTING = 30  # topics
+TERMS_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    """The topics to arrange, with all that does not depend on λ."""
+    """Topics to arrange, with all that does not depend on λ. The published method needs no evidence."""
 
-    query: Query
-    selection: Selection
     graph: Subgraph
-    evidence: Evidence | None
-    scores: np.ndarray | None
+    relevance: np.ndarray
+    evidence: Evidence | None = None
+    candidates: Candidates | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Which of the material's topics a refined tree shows, and which of those head its branches."""
+
+    kept: np.ndarray
+    graph: Subgraph
+    heads: np.ndarray
 
 
 class Taxonomist:
@@ -49,16 +61,26 @@ class Taxonomist:
     def __init__(self, index: TopicIndex, *, embedder: Embedder | None = None) -> None:
         self.index, self.embedder = index, embedder
         cached = lru_cache(CACHED)
-        self._related = cached(self._find_related)
-        self._selected = cached(self._select)
-        self._given = cached(self._look_up)
+        self._suggested = cached(self._suggest)
+        self._related = cached(self._relate)
+        self._selected = cached(apply_thresholds)
+        self._given_topics = cached(index.given_topics)
+        self._gathered = cached(self._gather)
+        self._looked_up = cached(self._look_up)
+        self._outlined = cached(_outline)
         self._built = cached(self._build)
-        self.suggestions = cached(self._suggest)
-        self.slider_ranges = cached(lambda method: threshold_ranges(index.topics(method)))
 
     def resolve(self, settings: TaxonomySettings) -> TaxonomySettings:
         """The settings with each unset threshold chosen to suit the method and the corpus."""
         return with_thresholds(self.index.topics(settings.method), settings)
+
+    def slider_ranges(self, method: str = DEFAULTS.method) -> dict[str, tuple[int, int, int]]:
+        """(low, high, step) for k_min and s_min."""
+        return threshold_ranges(self.index.topics(method))
+
+    def suggestions(self, count: int, method: str = DEFAULTS.method) -> list[str]:
+        """Leading topics that have a tree at the default settings, best first."""
+        return list(self._suggested(count, method))
 
     def build(
         self,
@@ -68,60 +90,87 @@ class Taxonomist:
         terms: Iterable[str] | None = None,
         stop_phrases: Iterable[str] = (),
     ) -> Taxonomy:
-        given = None if terms is None else tuple(terms)
+        """The tree for a query, or an overview of the corpus for "". Raises NoTree if there is nothing to show.
+
+        Topics that contain a stop phrase are left out. With `terms`, exactly those are arranged, and the query only
+        names the root.
+        """
+        given = None if terms is None else tuple(sorted({term.strip() for term in terms} - {""}))
         return self._built(" ".join(query.split()), self.resolve(settings), given, tuple(stop_phrases))
 
-    def _suggest(self, count: int, method: str = "refined") -> list[str]:
-        topics = self.index.topics(method)
-        return [topics.labels[each] for each in np.argsort(-topics.title_frequency, kind="stable")[:count].tolist()]
+    def _suggest(self, count: int, method: str) -> tuple[str, ...]:
+        topics, settings = self.index.topics(method), self.resolve(TaxonomySettings(method=method))
+        leading = np.argsort(-topics.frequency * np.sqrt(topics.title_frequency + 1), kind="stable")[: 3 * count]
+        sizes: dict[str, int] = {}
+        for label in (topics.labels[each] for each in leading.tolist()):
+            if list(sizes.values()).count(WORTH_SUGGESTING) == count:
+                break
+            with suppress(NoTree):
+                sizes[label] = min(
+                    len(apply_thresholds(topics, *self._relate(label, method, ()), *_thresholds(settings)).ids),
+                    WORTH_SUGGESTING,
+                )
+        return tuple(sorted(sizes, key=lambda label: -sizes[label])[:count])
 
-    def _find_related(self, text: str, method: str, stop_phrases: tuple[str, ...]) -> tuple[Query, Selection]:
+    def _relate(self, text: str, method: str, stop_phrases: tuple[str, ...]) -> tuple[Query, Selection]:
         query = resolve_query(self.index, method, text)
         return query, related_topics(self.index.topics(method), method, query, stop_phrases)
 
-    def _select(
-        self, query: Query, related: Selection, method: str, r_max: int, k_min: int, s_min: int, size: int
-    ) -> Material:
-        topics = self.index.topics(method)
-        selection = apply_thresholds(topics, query, related, r_max, k_min, s_min).narrowed(slice(size), "Size")
-        return self._material(query, selection, Subgraph.of(topics, selection.ids), method)
+    def _gather(self, query: Query, method: str, ids: tuple[int, ...], relevance: tuple[float, ...]) -> Material:
+        return self._material(query, method, Subgraph.of(self.index.topics(method), np.array(ids)), np.array(relevance))
 
-    def _look_up(self, name: str, terms: tuple[str, ...], method: str) -> Material:
-        terms = tuple(
-            sorted({term.strip() for term in terms if " ".join(term.lower().split()) not in ("", name.lower())})
+    def _look_up(self, terms: tuple[str, ...], method: str) -> tuple[Query, Material]:
+        topics = self._given_topics(terms)
+        graph = Subgraph.of(topics, np.argsort(-topics.frequency, kind="stable"))
+        absent = [terms[each] for each in np.flatnonzero(topics.frequency == 0)]
+        named = ", ".join(absent[:TERMS_NAMED]) + ", …" * (len(absent) > TERMS_NAMED)
+        notes = (
+            (f"{len(absent)} of the terms are in no record, so their places are guesses: {named}",) if absent else ()
         )
-        if not terms:
-            raise InputError("The list of topics is empty.")
-        topics = self.index.given_topics(terms)
-        ids = np.argsort(-topics.frequency, kind="stable")
-        query = Query(name or OVERVIEW, np.arange(len(self.index.corpus)), ())
-        selection = Selection(ids, topics.frequency[ids] + 1.0, (("Given", len(ids)),))
-        return self._material(query, selection, Subgraph.of(topics, ids), method)
+        query = Query(OVERVIEW, np.arange(len(self.index.corpus)), (), notes=notes)
+        return query, self._material(query, method, graph, np.log(graph.frequency + 2.0))
 
-    def _material(self, query: Query, selection: Selection, graph: Subgraph, method: str) -> Material:
+    def _material(self, query: Query, method: str, graph: Subgraph, relevance: np.ndarray) -> Material:
         if method == "published":
-            return Material(query, selection, graph, None, None)
-        evidence = Evidence(self.index, graph, self.embedder)
-        return Material(query, selection, graph, evidence, evidence.scores(np.arange(len(graph))))
+            return Material(graph, relevance)
+        evidence = Evidence(self.index, graph, query, self.embedder)
+        return Material(graph, relevance, evidence, Candidates.of(evidence))
 
     def _build(
         self, text: str, settings: TaxonomySettings, terms: tuple[str, ...] | None, stop_phrases: tuple[str, ...]
     ) -> Taxonomy:
+        method, size = settings.method, settings.max_topics
         if terms is None:
-            limits = settings.r_max, settings.k_min, settings.s_min, settings.max_topics
-            material = self._selected(*self._related(text, settings.method, stop_phrases), settings.method, *limits)
-        else:
-            material = self._given(text, terms, settings.method)
-        graph, query = material.graph, material.query
-        weights = graph.weights(settings.lambda1, settings.lambda2)
-        if material.scores is None:
+            query, related = self._related(text, method, stop_phrases)
+            selection = self._selected(self.index.topics(method), query, related, *_thresholds(settings))
+            pool = slice(size if method == "published" else max(size, DEFAULTS.max_topics) + SPARE_TOPICS)
+            material = self._gathered(query, method, tuple(selection.ids[pool]), tuple(selection.relevance[pool]))
+            tree = self._arrange(query, material, settings, size)
+            return replace(tree, funnel=(*selection.funnel, ("In the tree", len(tree.topics))))
+        root = text or OVERVIEW
+        # A term that is the root's name is the root: a row for it would make the list of edges a cycle.
+        terms = tuple(term for term in terms if " ".join(term.lower().split()) != root.lower())
+        if not terms:
+            raise InputError("The list of topics has no terms to put under the root.")
+        query, material = self._looked_up(terms, method)
+        return replace(self._arrange(query, material, settings, None), root=root, funnel=(("Given", len(terms)),))
+
+    def _arrange(self, query: Query, material: Material, settings: TaxonomySettings, size: int | None) -> Taxonomy:
+        graph, relevance, lambdas = material.graph, material.relevance, (settings.lambda1, settings.lambda2)
+        if material.candidates is None:
+            weights = graph.weights(*lambdas)
             parents = partition_tree(weights, graph.topics.strength[graph.ids], settings)
         else:
-            parents = limit_depth(
-                link_tree(chances(material.scores, graph, settings), settings.max_branches), settings.max_depth
+            outline = self._outlined(material, settings.max_branches, size)
+            chances = material.candidates.chances(graph.bonus(*lambdas))[outline.kept][:, outline.kept]
+            parents = limit_depth(link_tree(chances, outline.heads), settings.max_depth)
+            graph, relevance = outline.graph, relevance[outline.kept]
+            weights = graph.weights(*lambdas)
+            self.dbg = (
+                {graph.labels[c]: chances[c, p] for c, p in enumerate(parents) if p >= 0},
+                [material.graph.labels[x] for x in range(min(40, len(material.graph))) if x not in outline.kept],
             )
-        keys = _keys(graph)
-        order = display_order(parents, material.selection.relevance)
+        keys, order = _keys(graph), display_order(parents, relevance)
         topics = tuple(
             Topic(
                 keys[at],
@@ -133,10 +182,24 @@ class Taxonomist:
             for at in order
         )
         reasons = Reasons(graph, keys, query, settings, material.evidence)
-        funnel = material.selection.funnel
         return Taxonomy(
-            query.name, topics, query.documents, weights[order][:, order], query.notes, funnel, settings, reasons
+            query.name, topics, query.documents, weights[order][:, order], query.notes, (), settings, reasons
         )
+
+
+def _thresholds(settings: TaxonomySettings) -> tuple[int, int, int]:
+    return settings.r_max or 1, settings.k_min or 0, settings.s_min or 0
+
+
+def _outline(material: Material, max_branches: int, size: int | None) -> Outline:
+    """Decided at the default λ, so that the λ sliders move topics without changing which are shown."""
+    assert material.candidates
+    chances = material.candidates.chances(material.graph.bonus(DEFAULTS.lambda1, DEFAULTS.lambda2))
+    heads = choose_heads(chances, material.relevance, max_branches)
+    kept = np.arange(len(material.graph))
+    if size is not None:
+        kept = well_placed(chances, link_tree(chances, heads), material.relevance, 2 * max_branches, size)
+    return Outline(kept, material.graph.among(kept), np.searchsorted(kept, heads[np.isin(heads, kept)]))
 
 
 def _keys(graph: Subgraph) -> list[str]:

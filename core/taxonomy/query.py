@@ -39,6 +39,13 @@ class Query:
     topic: int | None = None
     stand_ins: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
+    words: frozenset[str] = frozenset()
+    """The normalised words of all its spellings."""
+
+    @property
+    def counts(self) -> np.ndarray | None:
+        """How many of its documents hold each topic, if it is anchored by those documents."""
+        return self.anchors[0].counts if self.anchors and not self.stand_ins else None
 
 
 def resolve_query(index: TopicIndex, method: str, text: str) -> Query:
@@ -76,7 +83,8 @@ def _literal(index: TopicIndex, method: str, text: str, notes: tuple[str, ...] =
     topics = index.topics(method)
     topic = topics.find(text)
     if topic is not None:
-        return Query(text, topics.documents_of.row(topic), _anchors(topics, (topic,)), topic, notes=notes)
+        words = frozenset(normalise(" ".join([topics.labels[topic], *topics.alternatives(topic)])))
+        return Query(text, topics.documents_of.row(topic), _anchors(topics, (topic,)), topic, notes=notes, words=words)
     if method == "published":
         stand_ins = tuple(topics.containing(text)[:EXPANSION].tolist())
         if not stand_ins:
@@ -91,7 +99,9 @@ def _literal(index: TopicIndex, method: str, text: str, notes: tuple[str, ...] =
         return None
     counts = counts_within(topics, documents)
     note = f"“{text}” is not a topic, so the tree covers the {len(documents):,} records that hold its words."
-    return Query(text, documents, (Anchor(counts, counts.sum()),), notes=(*notes, note))
+    return Query(
+        text, documents, (Anchor(counts, counts.sum()),), notes=(*notes, note), words=frozenset(normalise(text))
+    )
 
 
 def _respelled(topics: TopicSet, text: str) -> str | None:

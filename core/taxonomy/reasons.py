@@ -6,11 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from textstrata.core.taxonomy.association import rank
-from textstrata.core.taxonomy.evidence import Evidence
+from textstrata.core.taxonomy.chances import BONUS_POWER
+from textstrata.core.taxonomy.evidence import CUES, Evidence
 from textstrata.core.taxonomy.query import Query
 from textstrata.core.taxonomy.selection import query_ranks
 from textstrata.core.taxonomy.settings import TaxonomySettings
 from textstrata.core.taxonomy.weights import Subgraph
+
+BONUS_REASON = "λ1 and λ2 add weight, for a first rank or shared words"
+WORTH_SAYING = 0.25
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,8 @@ class Placement:
     """Why a topic sits under a parent.
 
     `shared` of the topic's `documents` are among the `parent_documents`. `rank` is the parent's for the topic, or None
-    if they never meet. `evidence` lists what spoke for this parent in the refined method, strongest first.
+    if they never meet. `evidence` lists what spoke for this parent in the refined method, strongest first,
+    each with what it added to the log of the odds, compared with the median candidate.
     """
 
     documents: int
@@ -75,5 +80,21 @@ class Reasons:
             return Placement(len(documents), len(self.query.documents), shared, int(place) if place < np.inf else None)
         above, weight = self.graph.ids[self.keys.index(parent)], self.weight(key, parent)
         return Placement(
-            len(documents), int(topics.frequency[above]), weight.count, weight.rank if weight.count else None
+            len(documents),
+            int(topics.frequency[above]),
+            weight.count,
+            weight.rank if weight.count else None,
+            self._in_favour(child, above, weight),
         )
+
+    def _in_favour(self, child: int, parent: int, weight: PairWeight) -> tuple[tuple[str, float], ...]:
+        if self.evidence is None:
+            return ()
+        ids = self.evidence.graph.ids.tolist()
+        cues, column = self.evidence.cues(np.array([ids.index(child)])), ids.index(parent)
+        points = {
+            CUES[name].reason: float(self.evidence.weights[name] * (cue[0, column] - np.median(cue)))
+            for name, cue in cues.items()
+        }
+        points[BONUS_REASON] = BONUS_POWER * float(np.log1p(weight.rank_bonus + weight.word_bonus))
+        return tuple(sorted((each for each in points.items() if each[1] >= WORTH_SAYING), key=lambda each: -each[1]))

@@ -14,6 +14,8 @@ R_MAX = {"published": 3, "refined": 5}
 PAPER_MINIMUMS = {"k_min": 10, "s_min": 20}
 LEAST_COUNT = 2
 LEAST_LIFT = 2.0
+WIDEST_QUERY = 0.3
+TITLED_ENOUGH = 0.3
 SMALL_TREE = 10  # topics that a suggested threshold should let through
 
 
@@ -78,13 +80,16 @@ def related_topics(topics: TopicSet, method: str, query: Query, stop_phrases: tu
 
 
 def _relevance(topics: TopicSet, query: Query, ids: np.ndarray) -> np.ndarray:
+    """count · ln(lift), more for topics that keep to the query and that papers put in their titles. 0 if untypical."""
     frequency = topics.frequency[ids]
-    if query.stand_ins:
-        return frequency * 1.0
-    counts = query.anchors[0].counts[ids]
-    prior = len(query.documents) / (len(topics.topics_of.offsets) - 1)
-    lift = counts / frequency / prior
-    return np.where((counts >= LEAST_COUNT) & (lift >= LEAST_LIFT), counts * np.log(lift), 0)
+    titled = np.minimum((topics.title_frequency[ids] + 0.5) / (frequency + 5), TITLED_ENOUGH) ** 0.5
+    if query.counts is None:
+        return frequency * titled
+    counts = query.counts[ids]
+    # Lift could not reach its threshold for a query that covers most of the corpus.
+    lift = counts / frequency / min(len(query.documents) / (len(topics.topics_of.offsets) - 1), WIDEST_QUERY)
+    relevance = counts * np.log(lift) * (counts / frequency) ** 0.25 * titled
+    return np.where((counts >= LEAST_COUNT) & (lift >= LEAST_LIFT), relevance, 0)
 
 
 def query_ranks(topics: TopicSet, query: Query, ids: np.ndarray, r_max: float) -> np.ndarray:

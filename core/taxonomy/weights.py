@@ -12,6 +12,8 @@ from textstrata.core.taxonomy.packed import Rows
 from textstrata.core.taxonomy.topics import TopicSet
 from textstrata.core.taxonomy.words import normalise
 
+HUGE = 1e12  # a larger λ would change nothing, until it overflowed
+
 
 def incidence(sets: Iterable[Iterable[str]]) -> tuple[csr_array, list[str]]:
     """A binary matrix with a row for each set, and the names of its columns."""
@@ -64,7 +66,7 @@ class Subgraph:
 
     def bonus(self, lambda1: float, lambda2: float) -> csr_array:
         """What the two λ terms add to the factor 1."""
-        return float(lambda1) * self.companions + float(lambda2) * self.jaccard
+        return min(float(lambda1), HUGE) * self.companions + min(float(lambda2), HUGE) * self.jaccard
 
     def weights(self, lambda1: float, lambda2: float) -> csr_array:
         return csr_array(self.counts + self.counts.multiply(self.bonus(lambda1, lambda2)))

@@ -1,0 +1,32 @@
+"""Which texts have another level in one levelling of a corpus than in another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textstrata.core.levels.results import Levelling
+
+
+@dataclass(frozen=True, eq=False)
+class LevelChanges:
+    """`steps` (n,) is how far each text moved on the later scale: above 0 is harder."""
+
+    steps: np.ndarray
+
+    @property
+    def changed(self) -> np.ndarray:
+        """A mask of the texts whose level changed."""
+        return self.steps != 0
+
+    def summary(self) -> str:
+        count = np.count_nonzero(self.steps)
+        return f"{count:,} text{'s' * (count > 1)} changed level" if count else "no text changed level"
+
+
+def level_changes(before: Levelling, after: Levelling) -> LevelChanges:
+    """Levels are matched by name, so reordering the scale changes nothing. A level that is gone counts as easiest."""
+    names = after.labels.names
+    if not (names and before.labels.names):
+        return LevelChanges(np.zeros(len(after.score), dtype=np.int64))
+    rank_now = np.array([names.index(name) if name in names else -1 for name in before.labels.names])
+    return LevelChanges(after.predicted - rank_now[before.predicted])

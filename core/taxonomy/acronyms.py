@@ -1,20 +1,25 @@
 """Learn acronyms from "long form (LF)", so that "offline RL" has the key of "offline reinforcement learning"."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from textstrata.core.taxonomy.counting import Table, Tally, kernel, merge, slot_of, table_of, take
-from textstrata.core.taxonomy.english import STOP_WORDS
+from textstrata.core.taxonomy.english import STOP_WORDS, stem
 from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.matching import Mine
 from textstrata.core.taxonomy.packed import BASE, Rows, Strings
-from textstrata.core.taxonomy.spellings import Spellings, phrase_keys
-from textstrata.core.taxonomy.tokens import BRACKET, DASH, GAP_BITS, GAP_MASK, HYPHEN, MARKUP, PAUSE, Shard
+from textstrata.core.taxonomy.spellings import Spellings
+from textstrata.core.taxonomy.tokens import BRACKET, CLOSING, DASH, GAP_BITS, GAP_MASK, HYPHEN, MARKUP, Shard
 
 LONGEST_FORM = 8
+_E, _X = b"ex"
+_ACRONYM_ENDING = re.compile(r"(?:['’]?s|(?<=[A-Z]{2})e)$")
+_TWO_FOR_TO = re.compile(r"(?<=[a-z])2(?=[a-z])")
 MAIN_SENSE_SHARE = 0.6
 MOST_USES_PER_DEFINITION = 60
 """What is used far more often than it is defined, such as "3D", is a word in its own right."""
@@ -56,15 +61,17 @@ def _long_form_start(tokens: np.ndarray, at: int, letters: _Letters) -> int:
     for initials_only in (True, False):
         letter, start = offsets[own + 1] - 1, at
         while letter >= offsets[own] and at - start < LONGEST_FORM:
-            if start < at and tokens[start] & GAP_MASK >= PAUSE:
+            if start < at and tokens[start] & GAP_MASK >= CLOSING:
                 break
             start -= 1
             word, before = tokens[start] >> GAP_BITS, letter
-            for place in range(
-                min(offsets[word] + 1, offsets[word + 1]) if initials_only else offsets[word + 1], offsets[word], -1
-            ):
-                if letter >= offsets[own] and text[place - 1] == text[letter]:
-                    letter -= letter > offsets[own] or (place - 1 == offsets[word] and not letters.minor[word])
+            minor = letters.minor[word] and not HYPHEN <= tokens[start + 1] & GAP_MASK <= DASH
+            initial = offsets[word]
+            if text[initial] == _E and text[initial + 1] == _X == text[letter]:
+                initial += 1  # "explainable AI (XAI)"
+            for place in range(initial if initials_only else offsets[word + 1] - 1, initial - 1, -1):
+                if letter >= offsets[own] and text[place] == text[letter] and offsets[word] < offsets[word + 1]:
+                    letter -= letter > offsets[own] or (place == initial and not minor)
             if letter == before and initials_only and not letters.minor[word]:
                 break
         if letter < offsets[own]:
@@ -82,7 +89,7 @@ def _definitions(shard: Shard, letters: _Letters) -> tuple[np.ndarray, np.ndarra
     places, keys = np.empty(len(tokens), np.int64), np.empty(len(tokens), np.uint64)
     examples, limits = np.empty(2 * len(tokens), np.int32), np.zeros(len(tokens) + 1, np.int64)
     for at in range(len(tokens)):
-        if tokens[at] & GAP_MASK != BRACKET or (at + 1 < len(tokens) and tokens[at + 1] & GAP_MASK < PAUSE):
+        if tokens[at] & GAP_MASK != BRACKET or (at + 1 < len(tokens) and tokens[at + 1] & GAP_MASK < CLOSING):
             continue
         acronym = letters.acronym[tokens[at] >> GAP_BITS]
         start = _long_form_start(tokens, at, letters) if acronym >= 0 else -1
@@ -126,9 +133,11 @@ def _letters_of(lexicon: Lexicon) -> _Letters:
     numbers: dict[str, int] = {}
     acronym = np.full(len(lexicon.printed), -1, np.int32)
     for surface in np.flatnonzero((lexicon.capitals >= 2) & (lexicon.word_of >= 0)).tolist():
-        acronym[surface] = numbers.setdefault(lexicon.printed[surface].removesuffix("s"), surface)
+        acronym[surface] = numbers.setdefault(_ACRONYM_ENDING.sub("", lexicon.printed[surface]), surface)
     # The normal form would lose the last letter of "SDGS", so an acronym is matched as it is printed.
-    short = Strings.of(["", *(printed.lower() if len(printed) <= 10 else "" for printed in numbers)]).utf8
+    short = Strings.of(
+        ["", *(_TWO_FOR_TO.sub("t", printed.lower()) if len(printed) <= 10 else "" for printed in numbers)]
+    ).utf8
     place = np.zeros(len(acronym), np.int64)
     place[list(numbers.values())] = np.arange(1, len(numbers) + 1)
     vocabulary = len(lexicon.words)
@@ -142,8 +151,25 @@ def _letters_of(lexicon: Lexicon) -> _Letters:
 
 def _sense(words: list[str]) -> str:
     """Equal for "vision-language model" and "visual language models"."""
-    kept = [word for word in words if word not in STOP_WORDS]
-    return "".join(word[:3] for word in kept) if len(kept) > 1 else "".join(kept)[:10]
+    kept = [stem(word) for word in words if word not in STOP_WORDS]
+    return " ".join(word[:5] for word in kept) if len(kept) > 1 else "".join(kept)[:10]
+
+
+def _long_forms(defined: Spellings, letters: _Letters, lexicon: Lexicon) -> list[list[str]]:
+    """The words of each definition, with an acronym among them replaced by its commonest long form."""
+    words = [lexicon.words[word] for word in lexicon.word_of[defined.surfaces].tolist()]
+    spans = list(pairwise(defined.tokens.offsets.tolist()))
+    commonest = dict(zip(defined.phrase.tolist()[::-1], spans[::-1], strict=True))
+    inner = [
+        commonest.get(acronym, (at, at + 1)) for at, acronym in enumerate(letters.acronym[defined.surfaces].tolist())
+    ]
+    return [[word for first, last in inner[start:end] for word in words[first:last]] for start, end in spans]
+
+
+def _is_wording_of(sense: str, main: str) -> bool:
+    """One only adds words to the other: "ultra-faint dwarf [galaxy]", "residual [neural] network"."""
+    fewer, more = sorted((set(sense.split()), set(main.split())), key=len)
+    return fewer <= more and len(fewer) > 1
 
 
 def learn_acronyms(mine: Mine) -> Acronyms:
@@ -151,16 +177,13 @@ def learn_acronyms(mine: Mine) -> Acronyms:
     lexicon, letters = mine.lexicon, _letters_of(mine.lexicon)
     defined = Spellings.of(merge(mine.workers.map(_count_definitions, mine.shards, letters)))
     defined = defined.take(np.lexsort((defined.keys, -defined.weight, defined.phrase)))
-    long_forms = Rows(defined.surfaces, defined.tokens.offsets)
-    wordings = phrase_keys(long_forms, letters.keys, letters.scales)[0].tolist()
-    words = [lexicon.words[word] for word in lexicon.word_of[defined.surfaces].tolist()]
-    limits, counts = defined.tokens.offsets.tolist(), defined.weight.tolist()
+    wordings = defined.keys_by(letters.keys, letters.scales)[0].tolist()
+    counts, forms = defined.weight.tolist(), _long_forms(defined, letters, lexicon)
 
     senses: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     sense_of: dict[int, str] = {}
     for number, acronym in enumerate(defined.phrase.tolist()):
-        sense = sense_of.setdefault(wordings[number], _sense(words[limits[number] : limits[number + 1]]))
-        senses[acronym][sense].append(number)
+        senses[acronym][sense_of.setdefault(wordings[number], _sense(forms[number]))].append(number)
 
     uses = np.bincount(letters.acronym + 1, lexicon.uses, len(lexicon.uses) + 1)[1:].tolist()
     main, ambiguous = np.full(len(uses) + 1, -1), np.zeros(len(uses) + 1, bool)
@@ -171,9 +194,10 @@ def learn_acronyms(mine: Mine) -> Acronyms:
         commonest = max(totals, key=totals.__getitem__)
         if totals.total() * MOST_USES_PER_DEFINITION < uses[acronym]:
             continue
-        if totals[commonest] >= MAIN_SENSE_SHARE * totals.total():
+        agreeing = {commonest} | {sense for sense in totals if _is_wording_of(sense, commonest)}
+        if sum(totals[sense] for sense in agreeing) >= MAIN_SENSE_SHARE * totals.total():
             main[acronym] = by_sense[commonest][0]
-            others += [each for sense, numbers in by_sense.items() if sense != commonest for each in numbers]
+            others += [each for sense, numbers in by_sense.items() if sense not in agreeing for each in numbers]
         else:
             ambiguous[acronym] = True
         synonyms += [(numbers[0], each) for numbers in by_sense.values() for each in numbers[1:]]
@@ -182,7 +206,7 @@ def learn_acronyms(mine: Mine) -> Acronyms:
     main = main[letters.acronym]
     expanded, keys, scales = main >= 0, letters.keys.copy(), letters.scales.copy()
     for _ in range(3):  # a long form may hold an acronym itself: "multimodal LLM (MLLM)"
-        form_keys, form_scales = phrase_keys(long_forms, keys, scales)
+        form_keys, form_scales = defined.keys_by(keys, scales)
         keys[expanded], scales[expanded] = form_keys[main[expanded]], form_scales[main[expanded]]
     pairs = form_keys[np.array(synonyms, np.int64).reshape(-1, 2)]
     return Acronyms(keys, scales, expanded, ambiguous[letters.acronym], np.repeat(form_keys, counts), pairs)

@@ -63,7 +63,8 @@ def positions(keys: np.ndarray, among: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _sum_by_key(keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def sum_by_key(keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each distinct key first occurs, in order, and the sum of its counts."""
     known, values = empty_table(len(keys))
     first, sums, size = np.empty(len(keys), np.int64), np.zeros(len(keys), np.int64), 0
     for position, key in enumerate(keys):
@@ -91,7 +92,7 @@ def merge(partial_counts: Iterable[Tally]) -> Tally:
 
     def added(parts: list[Tally]) -> Tally:
         keys = np.concatenate([part.keys for part in parts])
-        first, sums = _sum_by_key(keys, np.concatenate([part.counts for part in parts]))
+        first, sums = sum_by_key(keys, np.concatenate([part.counts for part in parts]))
         return Tally(keys[first], sums, take(Rows.stack([part.examples for part in parts]), first))
 
     waiting: list[Tally] = []

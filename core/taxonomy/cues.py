@@ -6,7 +6,7 @@ import numpy as np
 
 from textstrata.core.taxonomy.counting import kernel
 from textstrata.core.taxonomy.lexicon import Lexicon
-from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK, PAUSE, SENTENCE
+from textstrata.core.taxonomy.tokens import CLOSING, GAP_BITS, GAP_MASK, SENTENCE
 
 WITHIN, NARROWS, WIDENS = 1, 2, 4
 _CUES = {
@@ -47,7 +47,7 @@ def read_cues(tokens: np.ndarray, mentions: np.ndarray, cues: Cues, uses: np.nda
     for first in range(len(mentions)):
         start, end, phrase = mentions[first, 0], mentions[first, 1], mentions[first, 2]
         uses[phrase, 0] += 1
-        if tokens[start] & GAP_MASK < PAUSE:
+        if tokens[start] & GAP_MASK < CLOSING:
             uses[phrase, 1] += kinds[0, codes[tokens[start - 1] >> GAP_BITS]] & WITHIN
         at, seen, previous, passed, reached = end, 0, 0, 0, end
         for second in range(first + 1, len(mentions)):

@@ -1,15 +1,16 @@
 """General English: the words that cannot carry a topic, and the rules that give each word one form."""
 
 import re
+from functools import lru_cache
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PREPOSITIONS = _words("of for to in on from with by")
+PREPOSITIONS = word_set("of for to in on from with by")
 
-STOP_WORDS = PREPOSITIONS | _words(
+STOP_WORDS = PREPOSITIONS | word_set(
     """a about above across after again against all almost along alongside already also although always am amid among
     amongst an and another any are aren't around as at be became because become becomes been before behind being below
     beneath beside besides between beyond both but can can't cannot could despite did didn't do does doesn't doing don't
@@ -24,13 +25,13 @@ STOP_WORDS = PREPOSITIONS | _words(
     your yours"""
 )
 
-_UNCHANGED = _words(
+_UNCHANGED = word_set(
     """aids alias always atlas bias canvas chaos cosmos diabetes does ethos herpes kmeans lens mars means measles news
     pancreas perhaps rabies series sometimes species themselves towards bayes stokes whereas besides"""
 )
 _IRREGULAR = dict(
     pair.split(":")
-    for pair in _words(
+    for pair in word_set(
         """children:child women:woman men:man feet:foot teeth:tooth mice:mouse geese:goose lives:life wives:wife
         knives:knife leaves:leaf halves:half calves:calf shelves:shelf wolves:wolf selves:self dwarves:dwarf
         indices:index matrices:matrix vertices:vertex vortices:vortex cortices:cortex appendices:appendix
@@ -95,3 +96,22 @@ def american(word: str) -> str:
         for pattern, replacement in _SPELLING_RULES:
             word = pattern.sub(replacement, word)
     return word
+
+
+_INFLECTION = re.compile(r"(?<=...)(?:ing|ed|e)$")
+_DERIVATION = re.compile(
+    r"(?<=if)(?:ication|ier|y|ying|ied)$|(?<=...)(?:at)?(?:ional|ion|ive|ing|ed|[eo]r|ical|ic|u?al|ment|[ey])$"
+)
+_DOUBLED = re.compile(r"(?<=([^aeiou]))\1$")
+
+
+@lru_cache(maxsize=1 << 16)
+def uninflected(word: str) -> str:
+    """Equal for "tune", "tuned" and "tuning"."""
+    return _DOUBLED.sub("", _INFLECTION.sub("", word))
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """Equal for "detector" and "detection" too. Too eager to merge words by itself: it only proposes."""
+    return _DOUBLED.sub("", _DERIVATION.sub("", word))

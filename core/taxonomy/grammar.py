@@ -58,7 +58,7 @@ def word_facts(lexicon: Lexicon) -> WordFacts:
     lower = [lexicon.printed[surface].lower() for surface in surfaces.tolist()]
     normal = [lexicon.words[word] for word in lexicon.word_of[surfaces].tolist()]
     classes[surfaces] = [_class_of(word, tags) for word in lower]
-    zipf[surfaces] = [frequencies.get(word, 0) for word in normal]
+    zipf[surfaces] = [max(frequencies.get(word, 0), frequencies.get(word + "s", 0)) for word in normal]
     plural = np.zeros(len(classes), bool)
     plural[surfaces] = [
         word[-1] in "sia" and word[-1] != form[-1] and word[-2] not in "'’"

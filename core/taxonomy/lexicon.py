@@ -54,9 +54,13 @@ class Lexicon:
         return Strings.of(self.words)
 
     @cached_property
+    def printed_utf8(self) -> Rows:
+        return Strings.of(self.printed).utf8
+
+    @cached_property
     def capitals(self) -> np.ndarray:
         """By surface: how many of its letters are A to Z."""
-        letters, offsets = Strings.of(self.printed).utf8
+        letters, offsets = self.printed_utf8
         return np.diff(offsets_of((letters >= ord("A")) & (letters <= ord("Z")))[offsets])
 
 

@@ -70,14 +70,14 @@ class Mine:
         spelled = Spellings.of(merge(spellings()))
         return Found(len(keys), Rows.stack(documents), Rows.stack(titles), uses, np.concatenate(sightings), spelled)
 
-    def topic_set(self, found: Found, concept: np.ndarray, merit: np.ndarray) -> TopicSet:
-        """`concept` gives each phrase the phrase that stands for it, or -1. `merit` goes by spelling."""
+    def topic_set(self, found: Found, concept: np.ndarray, natural: np.ndarray, preference: np.ndarray) -> TopicSet:
+        """`concept` gives each phrase the phrase that stands for it, or -1. The rest is for `name_topics`."""
         leaders = np.flatnonzero(concept == np.arange(found.width))
         frequency = column_counts(renumbered(found.by_document, concept, found.width), found.width)[leaders]
         topic = np.full(found.width + 1, -1, np.int32)
         topic[leaders[np.argsort(-frequency, kind="stable")]] = np.arange(len(leaders))
         topic, width = topic[concept], len(leaders)
-        names = name_topics(found.spellings, topic[found.spellings.phrase], merit, width, self.lexicon)
+        names = name_topics(found.spellings, topic[found.spellings.phrase], natural, preference, width, self.lexicon)
         titles = transposed(renumbered(found.by_title, topic, width), width)
         uses = np.zeros((width + 1, 2), np.int64)
         np.add.at(uses, topic, found.uses)

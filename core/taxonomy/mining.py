@@ -2,6 +2,7 @@
 
 import pyarrow as pa
 
+from textstrata.core.corpus.arrays import filled
 from textstrata.core.progress import Progress
 from textstrata.core.taxonomy.counting import transposed
 from textstrata.core.taxonomy.lexicon import read_shards, words_by_document
@@ -24,7 +25,7 @@ def mine_corpus(
     progress(0.25, "Mining phrases from titles")
     published = published_topics(mine)
     progress(0.5, "Cleaning and merging topics")
-    refined = refined_topics(mine, table.num_rows)
+    refined = refined_topics(mine, table.num_rows, *(int(filled(table[column]).sum()) for column in ("title", "text")))
     progress(0.9, "Indexing words")
     words_of = Rows.stack(list(workers.map(words_by_document, released(shards), lexicon.word_of, len(vocabulary))))
     return words_of, transposed(words_of, len(vocabulary)), published, refined

@@ -7,7 +7,7 @@ import numpy as np
 from textstrata.core.taxonomy.counting import Table, Tally, empty_table, inlined, kernel, slot_of, table_of, take
 from textstrata.core.taxonomy.cues import Cues, read_cues
 from textstrata.core.taxonomy.packed import BASE, Rows
-from textstrata.core.taxonomy.tokens import DASH, GAP_BITS, GAP_MASK, HYPHEN, MARKUP, PAUSE, SENTENCE, Shard
+from textstrata.core.taxonomy.tokens import CLOSING, DASH, GAP_BITS, GAP_MASK, HYPHEN, MARKUP, SENTENCE, Shard
 
 STARTS, CONTINUES, ENDS, ALONE, IN_COMPOUND, BOUNDARY = (1 << bit for bit in range(6))
 """What a word may do in a phrase. IN_COMPOUND: start or continue one, if hyphenated ("in-context learning")."""
@@ -73,11 +73,11 @@ def list_spans(shard: Shard, field: int, grammar: Grammar, spans: Spans) -> int:
         key, end = word_keys[surface], start + 1
         may_end = role & ALONE != 0
         while True:
-            following = tokens[np.uint64(end)] if end < limit else PAUSE
+            following = tokens[np.uint64(end)] if end < limit else CLOSING
             joined = _hyphenated(following)
             starts[np.uint64(count)], ends[np.uint64(count)], keys[np.uint64(count)] = start, end, key
             count += may_end & (not joined)
-            if following & GAP_MASK >= PAUSE or end - start == longest:
+            if following & GAP_MASK >= CLOSING or end - start == longest:
                 break
             in_compound = role & IN_COMPOUND != 0 and (joined or _hyphenated(token))
             if not (role & (STARTS if end == start + 1 else CONTINUES) or in_compound):

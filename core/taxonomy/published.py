@@ -21,4 +21,5 @@ def published_topics(mine: Mine) -> TopicSet:
     for length in LENGTHS:  # discounting: a use inside a longer topic does not count
         keys = np.concatenate([keys, mine.frequent(grammar, LEAST_TITLES, length=length, longer=keys)])
     found = mine.find(grammar, keys)
-    return mine.topic_set(found, np.arange(len(keys), dtype=np.int32), found.spellings.weight)
+    weight = found.spellings.weight
+    return mine.topic_set(found, np.arange(len(keys), dtype=np.int32), weight, np.ones(len(weight)))

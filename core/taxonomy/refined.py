@@ -1,23 +1,58 @@
-"""The refined topics: clean phrases, one to a concept."""
+"""The refined topics: clean phrases and distinctive words, one to a concept, naturally spelled."""
 
 import numpy as np
 
-from textstrata.core.taxonomy.english import STOP_WORDS
+from textstrata.core.taxonomy.acronyms import learn_acronyms
+from textstrata.core.taxonomy.cleaning import Evidence, are_topics, plausible
+from textstrata.core.taxonomy.counting import positions
+from textstrata.core.taxonomy.grammar import refined_grammar, word_facts
 from textstrata.core.taxonomy.matching import Mine
-from textstrata.core.taxonomy.phrases import ANYWHERE, BOUNDARY, IN_COMPOUND, Grammar
+from textstrata.core.taxonomy.spellings import best_spellings, natural_weights
 from textstrata.core.taxonomy.survey import survey
 from textstrata.core.taxonomy.topics import TopicSet
+from textstrata.core.taxonomy.variants import concepts, fragments, inflections, paddings
+
+TITLES_THAT_SUFFICE = 12_000
+"""With fewer, many subjects are in no title at all, so abstracts are mined too."""
+LARGE_CORPUS = 50_000
+ACRONYM_PREFERENCE = 1 / 15
+"""An acronym is the label only where it is used this much more than its long form, as "BERT" is."""
+PLURAL_PREFERENCE = 1 / 6
+VARIANT_PREFERENCE = 1e-6
 
 
-def refined_topics(mine: Mine, documents: int) -> TopicSet:
+def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> TopicSet:
+    """The counts say how many documents there are, and how many of them have a title and an abstract."""
     lexicon = mine.lexicon
-    roles = np.full(len(lexicon.word_of), ANYWHERE, np.uint8)
-    roles[lexicon.among(STOP_WORDS)] = IN_COMPOUND | BOUNDARY
-    roles[lexicon.word_of < 0] = BOUNDARY
-    grammar = Grammar(*lexicon.letter_keys, roles, 6)
-    keys = mine.frequent(grammar, 3, abstracts=documents < 5000)
-    usage = survey(mine, grammar, keys)
-    clean = (usage.closed >= 0.3 * usage.uses) & (usage.opened >= 0.15 * usage.uses)
-    clean &= (usage.repeated >= 0.1 * usage.documents) & (usage.titles >= 0.04 * usage.documents)
-    found = mine.find(grammar, keys[clean])
-    return mine.topic_set(found, np.arange(found.width, dtype=np.int32), found.spellings.weight)
+    acronyms, facts = learn_acronyms(mine), word_facts(lexicon)
+    grammar = refined_grammar(lexicon, facts, acronyms)
+    few_titles = titles < TITLES_THAT_SUFFICE
+    least = 3 if documents >= (1000 if few_titles and abstracts else LARGE_CORPUS) else 2
+    candidates = mine.frequent(grammar, least, abstracts=few_titles)
+    defined = np.bincount(positions(acronyms.long_forms, candidates) + 1, minlength=len(candidates) + 1)[1:]
+    evidence = Evidence(
+        survey(mine, grammar, candidates), defined, titles / (documents or 1), abstracts / (documents or 1)
+    )
+
+    likely = plausible(evidence)
+    synonyms = positions(acronyms.synonyms.ravel(), candidates).reshape(-1, 2)
+    synonyms = synonyms[synonyms.min(axis=1) >= 0]
+    wanted = likely | (positions(candidates, inflections(candidates[likely])) >= 0)
+    wanted[synonyms[likely[synonyms[:, 0]], 1]] = True
+    synonyms = (np.cumsum(wanted) - 1)[synonyms[wanted[synonyms].all(axis=1)]]
+    keys, evidence = candidates[wanted], evidence.take(wanted)
+
+    found = mine.find(grammar, keys)
+    spellings = found.spellings
+    shortened = spellings.total(acronyms.expanded[spellings.surfaces])
+    natural = natural_weights(spellings, lexicon) * np.where(facts.plural[spellings.heads], PLURAL_PREFERENCE, 1)
+    labels = best_spellings(spellings, natural * 1e-6**shortened)
+    kept = likely[wanted] & are_topics(labels, evidence, lexicon, facts)
+    own_acronym = evidence.defined >= np.maximum(3, 0.003 * evidence.usage.documents)
+    kept &= ~fragments(spellings, grammar, keys) | own_acronym
+    kept &= ~paddings(labels, kept, lexicon, grammar, keys)
+    concept = concepts(found, labels, kept, synonyms, evidence.usage.documents, lexicon)
+
+    preference = ACRONYM_PREFERENCE**shortened
+    preference *= np.where(concept[spellings.phrase] == spellings.phrase, 1, VARIANT_PREFERENCE)
+    return mine.topic_set(found, concept, natural, preference)

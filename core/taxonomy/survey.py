@@ -7,7 +7,7 @@ import numpy as np
 from textstrata.core.taxonomy.counting import Table, kernel, slot_of, table_of
 from textstrata.core.taxonomy.matching import Mine
 from textstrata.core.taxonomy.phrases import BOUNDARY, Grammar, list_spans, room_for_spans
-from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK, PAUSE, Shard
+from textstrata.core.taxonomy.tokens import BRACKET, CLOSING, GAP_BITS, GAP_MASK, PAUSE, Shard
 
 
 class Usage(NamedTuple):
@@ -20,6 +20,8 @@ class Usage(NamedTuple):
     """Uses that such a boundary follows."""
     whole: np.ndarray
     """Uses with a boundary on both sides."""
+    after_in: np.ndarray
+    """Those of them that follow "in"."""
     documents: np.ndarray
     titles: np.ndarray
     abstracts: np.ndarray
@@ -27,11 +29,11 @@ class Usage(NamedTuple):
     """Abstracts that use it more than once."""
 
 
-_USES, _OPENED, _CLOSED, _WHOLE, _DOCUMENTS, _TITLES, _ABSTRACTS, _REPEATED, _LAST_FIELD, _RUN = range(10)
+_USES, _OPENED, _CLOSED, _WHOLE, _AFTER_IN, _DOCUMENTS, _TITLES, _ABSTRACTS, _REPEATED, _LAST_FIELD, _RUN = range(11)
 
 
 @kernel
-def _survey(shard: Shard, grammar: Grammar, phrases: Table, width: int) -> np.ndarray:
+def _survey(shard: Shard, grammar: Grammar, is_in: np.ndarray, phrases: Table, width: int) -> np.ndarray:
     counts, spans = np.zeros((width, _RUN + 1), np.int32), room_for_spans(shard, grammar)
     tokens, roles = shard.tokens, grammar.roles
     for field in range(len(shard.bounds) - 1):
@@ -40,9 +42,13 @@ def _survey(shard: Shard, grammar: Grammar, phrases: Table, width: int) -> np.nd
             if phrase < 0:
                 continue
             start, end = spans.starts[span], spans.ends[span]
-            opened = tokens[start] & GAP_MASK >= PAUSE or roles[tokens[start - 1] >> GAP_BITS] & BOUNDARY != 0
+            opened = tokens[start] & GAP_MASK >= CLOSING or roles[tokens[start - 1] >> GAP_BITS] & BOUNDARY != 0
+            after_in = tokens[start] & GAP_MASK < CLOSING and is_in[tokens[start - 1] >> GAP_BITS]
+            if end + 1 < len(tokens) and tokens[end] & GAP_MASK == BRACKET and tokens[end + 1] & GAP_MASK == CLOSING:
+                end += 1  # "vision-language (VL) model" goes on
             following = tokens[end] if end < len(tokens) else PAUSE
             closed = following & GAP_MASK >= PAUSE or roles[following >> GAP_BITS] & BOUNDARY != 0
+            counts[phrase, _AFTER_IN] += after_in & closed
             counts[phrase, _USES] += 1
             counts[phrase, _OPENED] += opened
             counts[phrase, _CLOSED] += closed
@@ -59,6 +65,8 @@ def _survey(shard: Shard, grammar: Grammar, phrases: Table, width: int) -> np.nd
 
 def survey(mine: Mine, grammar: Grammar, keys: np.ndarray) -> Usage:
     total = np.zeros((len(keys), _RUN + 1), np.int64)
-    for counts in mine.workers.map(_survey, mine.shards, grammar, table_of(keys, 2 * len(keys)), len(keys)):
+    for counts in mine.workers.map(
+        _survey, mine.shards, grammar, mine.lexicon.among(["in"]), table_of(keys, 2 * len(keys)), len(keys)
+    ):
         total += counts
     return Usage(*total.T[:_LAST_FIELD].copy())

@@ -16,10 +16,10 @@ from textstrata.core.taxonomy.packed import BASE, Rows
 from textstrata.core.taxonomy.words import LONGEST_FORMULA
 
 GAP_BITS, GAP_MASK = 3, 7
-SPACE, HYPHEN, DASH, PAUSE, BRACKET, SENTENCE, MARKUP = range(7)
-"""No phrase crosses a gap from PAUSE up. MARKUP marks a word of a tag, an entity, an address or a copyright line."""
+SPACE, HYPHEN, DASH, CLOSING, PAUSE, BRACKET, SENTENCE, MARKUP = range(8)
+"""No phrase crosses a gap from CLOSING (a bracket) up. MARKUP: in a tag, entity, address or copyright line."""
 
-_OTHER, _LETTER, _BLANK, _HYPHEN, _DASH, _FULL_STOP, _OPENING = range(7)
+_OTHER, _LETTER, _BLANK, _HYPHEN, _DASH, _FULL_STOP, _OPENING, _CLOSING = range(8)
 _DOLLAR, _BACKSLASH, _APOSTROPHE, _POINT, _PLUS, _SLASH, _COLON, _LESS, _AMPERSAND = b"$\\'.+/:<&"
 _COPYRIGHT, _CURLY_APOSTROPHE = ord("©"), ord("’")
 _LONGEST_COPYRIGHT_LINE = 300
@@ -63,6 +63,7 @@ def _character_kinds() -> np.ndarray:
         (_DASH, "–"),
         (_FULL_STOP, ".?!"),
         (_OPENING, "(["),
+        (_CLOSING, ")]"),
     ):
         kinds[[ord(character) for character in characters]] = kind
     return kinds
@@ -135,6 +136,8 @@ def _scan(text: np.ndarray, at: int, end: int, kinds: np.ndarray, words: np.ndar
             gap = PAUSE if gap in (HYPHEN, DASH) else gap
         elif kind in (_HYPHEN, _DASH) and at == previous_end:
             gap = HYPHEN if kind == _HYPHEN else DASH
+        elif kind == _CLOSING or (kind == _HYPHEN and gap == CLOSING):
+            gap = max(gap, CLOSING)
         elif kind == _HYPHEN and gap == HYPHEN:
             gap = DASH
         else:

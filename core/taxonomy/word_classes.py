@@ -6,48 +6,55 @@ from pathlib import Path
 
 import wordfreq
 
+from textstrata.core.taxonomy.english import word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-EMPTY_HEADS = _words(
-    """ability account advance advancement advantage agenda aim alternative application approach article aspect attempt
-    author background baseline basis benefit case category challenge chapter characteristic choice combination comment
-    comparison component conclusion consequence consideration contribution detail difference difficulty direction
-    discussion drawback effort era evidence example exploration finding focus framework future gain goal idea impact
-    implication importance improvement influence insight interest introduction investigation issue kind lack lesson level
-    limitation literature look manner methodology need objective one opportunity option outlook overview paper paradigm
-    part perspective pitfall possibility presence progress promise proposal prospect purpose range reason relevance
-    report result review role scenario scheme setting setup significance situation solution step strategy study subject
-    success suite summary technique term today toolbox toolkit topic trend type update usage use utility variety version
-    viewpoint way work year"""
+EMPTY_HEADS = word_set(
+    """ability account advance advancement advantage agenda aim alternative application approach article aspect
+    attempt author background baseline basis benefit case category challenge chapter characteristic choice combination
+    comment comparison component conclusion consequence consideration contribution detail difference difficulty
+    direction discussion drawback effort era evidence example exploration finding focus framework future gain goal
+    idea impact implication importance improvement influence insight interest introduction investigation issue kind
+    lack lesson level limitation literature look manner methodology need objective one opportunity option outlook
+    overview paper paradigm part perspective pitfall possibility presence progress promise proposal prospect purpose
+    range reason relevance report result review role scenario scheme setting setup significance situation solution
+    step strategy study subject success suite summary technique term today toolbox toolkit topic trend type update
+    usage use utility variety version viewpoint way work year"""
 )
 """Nouns of academic prose in any field. A phrase that ends in one is seldom a subject."""
 
-WEAK_HEADS = _words(
-    """accuracy analysis architecture assessment behavior benchmark capability condition context cost data dataset design
-    development domain effect effectiveness efficiency environment evaluation experiment factor feature gap information
-    mechanism measure measurement method metric model module number observation output parameter pattern performance
-    pipeline platform problem procedure process property protocol quality rate relationship research sample score set
-    size space structure system task test tool value"""
+WEAK_HEADS = word_set(
+    """accuracy analysis architecture assessment behavior benchmark capability condition context cost data dataset
+    design development domain effect effectiveness efficiency environment evaluation experiment factor feature gap
+    information measure measurement mechanism method metric model module number observation outcome output parameter
+    participant patient pattern people performance pipeline platform problem procedure process property protocol
+    quality rate relationship research sample score set signal size space structure system task test tool user
+    value"""
 )
 """Nouns that end both terms ("sentiment analysis") and filler ("detailed analysis")."""
 
-EMPTY_MODIFIERS = _words(
+EMPTY_MODIFIERS = word_set(
     """accurate actual additional advanced alternative appropriate available based basic best better broad broader
     careful certain challenging classic common comparable comparative competitive complete comprehensive considerable
     consistent conventional corresponding critical crucial current detailed different difficult distinct diverse easy
     effective efficient emerging empirical enhanced entire essential excellent existing extensive faster final first
     flexible following full future general generic given good great greater important improved increased increasing
     initial innovative interesting key larger largest latest leading limited main major modern multiple necessary new
-    next notable novel numerous ongoing original overall particular popular possible potential powerful practical precise
-    preliminary present previous prior promising proposed realistic recent related relevant reliable remarkable rich
-    rigorous scalable second seamless selected significant similar simple simpler smaller specific standard strong
-    stronger substantial successful suitable superior systematic third thorough three traditional true two typical
-    underlying unified unique updated useful valuable versatile wide four five six seven eight nine ten"""
+    next notable novel numerous ongoing original overall particular popular possible potential powerful practical
+    precise preliminary present previous prior promising proposed realistic recent related relevant reliable
+    remarkable rich rigorous scalable seamless second selected significant similar simple simpler smaller specific
+    standard strong stronger substantial successful suitable superior systematic third thorough traditional true
+    typical underlying unified unique updated useful valuable versatile wide"""
 )
-"""Words of praise, order and number, which narrow no subject down."""
+"""Words of praise and order, which narrow no subject down."""
+
+NUMERALS = word_set("one two three four five six seven eight nine ten ii iii iv vi vii viii ix xi xii")
+
+CARRIERS = word_set(
+    """algorithm application approach architecture benchmark capability data dataset framework mechanism method
+    methodology model module paradigm performance pipeline problem procedure process research scheme setting solution
+    strategy study system task technique technology tool"""
+)
+"""Nouns that can follow a subject without changing it."""
 
 
 @cache

@@ -21,6 +21,12 @@ _STYLE = re.compile(r"\\(?:text[a-z]*|emph|math[a-z]+|underline)\{")
 _COMMAND = re.compile(r"\\([a-zA-Z]+)")
 _GROUPING = str.maketrans("", "", "${}")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i", "’": "'"})
+_LONE_GREEK = re.compile(r"(?<![α-ω])[α-ω](?![α-ω])")
+
+
+def _letter_name(letter: re.Match[str]) -> str:
+    """So that "γ-ray" is "gamma-ray"."""
+    return unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda")
 
 
 def _greek(command: re.Match[str]) -> str:
@@ -49,6 +55,7 @@ def normal_form(printed: str) -> str:
     if not word.isascii():
         letters = unicodedata.normalize("NFKD", word.translate(_UNACCENTED))
         word = unicodedata.normalize("NFC", re.sub(r"[\u0300-\u036f]", "", letters)).lower()
+        word = _LONE_GREEK.sub(_letter_name, word)
     if printed[-1:] == "s" and len(printed) > 2 and printed[-3:-1].isupper() and printed[-2].isalpha():
         return word[:-1]  # GPs, APIs
     return american(singular(word.removesuffix("'s")))

@@ -1,0 +1,144 @@
+"""Decide which phrases are topics.
+
+A subject is what a paper keeps returning to: its abstract repeats it, or its title and abstract share it. Filler is
+said once and passed over. That rate, a phrase's *focus*, must reach a bar that rises with each suspicious trait.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textstrata.core.taxonomy.english import STOP_WORDS
+from textstrata.core.taxonomy.grammar import ADJECTIVE, ADVERB, GERUND, NUMBER, PARTICIPLE, VERB, WordFacts
+from textstrata.core.taxonomy.lexicon import Lexicon
+from textstrata.core.taxonomy.spellings import Spellings
+from textstrata.core.taxonomy.survey import Usage
+from textstrata.core.taxonomy.tokens import GAP_MASK, SPACE
+from textstrata.core.taxonomy.word_classes import EMPTY_HEADS, EMPTY_MODIFIERS, NUMERALS, WEAK_HEADS
+
+LEAST_FOCUS = 0.19
+DOUBT = 2
+"""Documents added to every denominator, so that a rate from few of them counts for less."""
+FOCUS_OF_A_BARE_TITLE = 0.6
+NEVER = np.inf
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """By phrase."""
+
+    usage: Usage
+    defined: np.ndarray
+    """How often it was given an acronym."""
+    titled: float
+    """The share of the corpus that has a title, and below, an abstract."""
+    abstracted: float
+
+    def take(self, phrases: np.ndarray) -> "Evidence":
+        usage = Usage(*(counts[phrases] for counts in self.usage))
+        return Evidence(usage, self.defined[phrases], self.titled, self.abstracted)
+
+    @property
+    def focus(self) -> np.ndarray:
+        usage = self.usage
+        echoed = usage.titles + usage.abstracts - usage.documents
+        unknown = usage.titles * (1 - self.abstracted) * FOCUS_OF_A_BARE_TITLE
+        return (usage.repeated * (2 - self.titled) + echoed + unknown) / (usage.documents + DOUBT)
+
+    @property
+    def title_rate(self) -> np.ndarray:
+        return (self.usage.titles + 1) / (self.usage.documents + 10) + (1 - self.titled)
+
+    @property
+    def names_a_field(self) -> np.ndarray:
+        """Broad fields are mentioned in passing, but in a telling way: "in computer graphics"."""
+        return (self.usage.after_in >= 3) & (self.usage.after_in >= 0.1 * self.usage.uses) & (self.usage.titles > 0)
+
+    def share(self, uses: np.ndarray) -> np.ndarray:
+        return uses / np.maximum(self.usage.uses, 1)
+
+
+def plausible(evidence: Evidence) -> np.ndarray:
+    """A loose test that needs no spellings, to keep most phrases out of the costlier pass that finds those."""
+    focused = (evidence.focus >= 0.75 * LEAST_FOCUS) | evidence.names_a_field
+    return focused & (evidence.share(evidence.usage.closed) >= 0.28)
+
+
+def _bar_for_phrases(labels: Spellings, evidence: Evidence, lexicon: Lexicon, facts: WordFacts) -> np.ndarray:
+    usage, first, head = evidence.usage, labels.openers, labels.heads
+    opened, closed = evidence.share(usage.opened), evidence.share(usage.closed)
+    opener_class, head_class = facts.part_of_speech[first], facts.part_of_speech[head]
+    established = evidence.defined >= np.maximum(2, 0.03 * usage.documents)
+    proper = labels.total(lexicon.capitals[labels.surfaces] > 0) == labels.tokens.lengths
+    proper &= usage.abstracts >= 0.5 * usage.documents
+    spaced = labels.tokens.values & GAP_MASK == SPACE
+    one_compound = labels.total(spaced) == 1
+    free_standing = spaced & np.append(spaced[1:], True)
+    linked = labels.total(lexicon.among(STOP_WORDS)[labels.surfaces] & free_standing) > 0
+    joined_otherwise = labels.total(lexicon.among(STOP_WORDS - {"of"})[labels.surfaces] & free_standing) > 0
+    listed = labels.total(lexicon.among(["and"])[labels.surfaces] & free_standing) > 0
+    opener_is_free = free_standing[labels.tokens.offsets[:-1]]
+    empty_head, weak_head = lexicon.among(EMPTY_HEADS)[head], lexicon.among(WEAK_HEADS)[head]
+    no_noun = ~facts.countable[head] & np.isin(head_class, (ADJECTIVE, ADVERB, VERB, PARTICIPLE))
+    doubtful = ~established
+
+    traits = [
+        (weak_head & doubtful, 0.33),
+        (empty_head & doubtful, 0.58),
+        (opener_is_free & (opener_class == GERUND) & doubtful, 0.33),
+        (opener_is_free & facts.plural[first] & doubtful, 0.4),
+        (opener_is_free & np.isin(opener_class, (VERB, PARTICIPLE)) & ~facts.countable[first] & doubtful, 0.33),
+        (lexicon.among(EMPTY_MODIFIERS)[first] & opener_is_free & doubtful & ~proper, 0.6),
+        (
+            opener_is_free & (lexicon.among(NUMERALS)[first] | (opener_class == NUMBER)) & (labels.tokens.lengths < 3),
+            NEVER,
+        ),
+        (opener_is_free & (opener_class == NUMBER), 0.5),
+        (linked & doubtful, 0.4),
+        (joined_otherwise & doubtful, 0.7),
+        (listed & doubtful, NEVER),
+        (linked & doubtful & lexicon.among(EMPTY_HEADS | WEAK_HEADS - {"quality"})[first], NEVER),
+        (no_noun & doubtful & ~proper, 0.5),
+        (no_noun & ((closed < 0.55) | np.isin(head_class, (ADVERB, PARTICIPLE))), NEVER),
+        (head_class == NUMBER, np.where(lexicon.capitals[first] > 0, 0.4, NEVER)),
+        (lexicon.among(NUMERALS)[head] & ~proper, NEVER),
+        (one_compound & (head_class != GERUND), np.where(closed < 0.55, 0.6, 0.28)),
+        (closed < np.where(established, 0.28, 0.36), NEVER),
+        (closed < 0.45, 0.3),
+        (opened < np.where(weak_head | empty_head, 0.2, 0.1) * doubtful, NEVER),
+        (opened < 0.2, 0.3),
+        (usage.whole < np.maximum(1, 0.04 * usage.uses), NEVER),
+        (evidence.title_rate < 0.028, NEVER),
+    ]
+    bar = np.max([np.where(applies, needed, 0) for applies, needed in traits], axis=0)
+    field = evidence.names_a_field & ~facts.plural[head] & (closed >= 0.45) & (bar == 0)
+    return np.maximum(bar, np.where(field, 0.04, LEAST_FOCUS))
+
+
+def _bar_for_words(labels: Spellings, evidence: Evidence, lexicon: Lexicon, facts: WordFacts) -> np.ndarray:
+    """The commoner a word is in general English, the more it must prove."""
+    usage, word = evidence.usage, labels.heads
+    zipf, word_class = facts.zipf[word], facts.part_of_speech[word]
+    name = (lexicon.capitals[word] > 0) & (usage.abstracts >= 0.5 * usage.documents)
+    letters = lexicon.printed_utf8.lengths[word]
+    titles = usage.titles / np.maximum(usage.documents, 1)
+    bar = np.interp(zipf, [0, 3, 3.5, 4.1, 4.9], [0.42, 0.46, 0.52, 0.62, 0.85]) - 0.1 * name
+    barred = [
+        lexicon.among(EMPTY_HEADS | WEAK_HEADS | EMPTY_MODIFIERS | NUMERALS)[word],
+        np.isin(word_class, (ADVERB, PARTICIPLE, NUMBER)) & ~name,
+        np.isin(word_class, (ADJECTIVE, VERB)) & ~name & ~(facts.countable[word] & (zipf < 3.5)),
+        letters < 3,
+        evidence.share(usage.whole) < np.interp(zipf, [3, 4.1], [0.14, 0.2]),
+        evidence.share(usage.closed) < 0.36,
+        usage.documents < 3,
+        evidence.title_rate < 0.07,
+        name & (titles > np.where(zipf > 0, 0.42, 0.6)) & (usage.documents < 30),  # unrelated systems of one name
+    ]
+    return np.where(np.any(barred, axis=0), NEVER, bar)
+
+
+def are_topics(labels: Spellings, evidence: Evidence, lexicon: Lexicon, facts: WordFacts) -> np.ndarray:
+    """Judge each phrase by its use and by its usual spelling, with acronyms written out."""
+    judged = labels, evidence, lexicon, facts
+    bar = np.where(labels.tokens.lengths == 1, _bar_for_words(*judged), _bar_for_phrases(*judged))
+    return evidence.focus >= bar

@@ -1,0 +1,107 @@
+"""One topic to a concept: drop fragments and paddings of other topics, and merge variants of one another."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+import numpy as np
+
+from textstrata.core.taxonomy.counting import positions, transposed
+from textstrata.core.taxonomy.english import STOP_WORDS, stem, uninflected
+from textstrata.core.taxonomy.lexicon import Lexicon
+from textstrata.core.taxonomy.matching import Found
+from textstrata.core.taxonomy.packed import Rows, Strings
+from textstrata.core.taxonomy.phrases import Grammar
+from textstrata.core.taxonomy.spellings import Spellings, phrase_keys
+from textstrata.core.taxonomy.word_classes import CARRIERS
+
+FRAGMENT_SHARE = 0.55
+VARIANT_OVERLAP = 0.2
+VARIANT_LIFT = 3
+
+
+def inflections(keys: np.ndarray) -> np.ndarray:
+    """The keys of "fine-tuned" and "fine-tune" from that of "fine-tuning". For other endings, keys of nothing."""
+    endings, scales = Strings.of(["ing", "ed", "e", ""]).fingerprints()
+    stems = (keys - endings[0]) * np.uint64(pow(int(scales[0]), -1, 2**64))
+    return np.concatenate([stems * scale + ending for ending, scale in zip(endings[1:], scales[1:], strict=True)])
+
+
+def _shortened(spellings: Spellings, left: int, right: int, grammar: Grammar, keys: np.ndarray) -> np.ndarray:
+    """The phrase that remains of each spelling without so many of its first and last words, or -1."""
+    starts, ends = spellings.tokens.offsets[:-1] + left, spellings.tokens.offsets[1:] - right
+    found = positions(phrase_keys(spellings.surfaces, starts, ends, grammar.keys, grammar.scales)[0], keys)
+    return np.where(starts < ends, found, -1)
+
+
+def fragments(spellings: Spellings, grammar: Grammar, keys: np.ndarray) -> np.ndarray:
+    """Phrases whose uses are mostly inside one longer phrase: "entity recognition", "galactic nuclei"."""
+    inside = np.zeros(len(keys))
+    for left, right in ((1, 0), (2, 0), (0, 1)):
+        shorter = _shortened(spellings, left, right, grammar, keys).astype(np.int64)
+        has = shorter >= 0
+        pairs, pair = np.unique(shorter[has] << 32 | spellings.phrase[has], return_inverse=True)
+        np.maximum.at(inside, pairs >> 32, np.bincount(pair, spellings.weight[has]))
+    return inside >= FRAGMENT_SHARE * np.bincount(spellings.phrase, spellings.weight, len(keys))
+
+
+def paddings(labels: Spellings, kept: np.ndarray, lexicon: Lexicon, grammar: Grammar, keys: np.ndarray) -> np.ndarray:
+    """A topic of several words, plus a noun that adds nothing: "machine learning methods"."""
+    core = _shortened(labels, 0, 1, grammar, keys)
+    return lexicon.among(CARRIERS)[labels.heads] & (core >= 0) & kept[core] & (labels.tokens.lengths[core] > 1)
+
+
+def _content(words: list[str]) -> list[str]:
+    """Without stop words, and with "cluster of galaxies" turned into "galaxy cluster"."""
+    if "of" in words[1:-1]:
+        place = words.index("of", 1)
+        words = words[place + 1 :] + words[:place]
+    return [word for word in words if word not in STOP_WORDS] or words
+
+
+def _plainly_the_same(one: list[str], other: list[str]) -> bool:
+    """They differ only in a modifier's ending ("convolution[al] network"), or as "fine-tuned" from "fine-tuning"."""
+    if len(one) != len(other) or len(one) == 1:
+        return False
+    same_head = one[-1] == other[-1] or (
+        uninflected(one[-1]) == uninflected(other[-1]) and "ed" in (one[-1][-2:], other[-1][-2:])
+    )
+    return same_head and all(
+        uninflected(a) == uninflected(b) or len(stem(a)) >= 7 or a == b
+        for a, b in zip(one[:-1], other[:-1], strict=True)
+    )
+
+
+def _used_together(one: np.ndarray, other: np.ndarray, documents: int) -> bool:
+    """Authors switch between two forms of one concept, but not between "galaxy cluster" and "galaxy clustering"."""
+    fewer, more = sorted((one, other), key=len)
+    shared = np.count_nonzero(more[np.searchsorted(more, fewer) % len(more)] == fewer)
+    return shared >= len(fewer) * max(VARIANT_OVERLAP, min(VARIANT_LIFT * len(more) / documents, 0.8))
+
+
+def concepts(
+    found: Found, labels: Spellings, kept: np.ndarray, synonyms: np.ndarray, frequency: np.ndarray, lexicon: Lexicon
+) -> np.ndarray:
+    """For each phrase, the kept phrase that stands for its concept, or -1. `synonyms` holds (main, other) pairs."""
+    words = [lexicon.words[word] for word in lexicon.word_of[labels.surfaces].tolist()]
+    content = [_content(words[start:end]) for start, end in pairwise(labels.tokens.offsets.tolist())]
+    families: dict[str, list[int]] = defaultdict(list)
+    for phrase in np.lexsort((-frequency, ~kept)).tolist():
+        families["".join(map(stem, content[phrase]))].append(phrase)
+
+    documents: Rows = transposed(found.by_document, found.width)
+    total = len(found.by_document.offsets) - 1
+    concept = np.where(kept, np.arange(found.width), -1).astype(np.int32)
+    for family in families.values():
+        for place, phrase in enumerate(family[1:], 1):
+            for leader in family[:place]:
+                if concept[leader] != leader or frequency[phrase] > 3 * frequency[leader]:
+                    continue
+                if _plainly_the_same(content[leader], content[phrase]) or _used_together(
+                    documents.row(leader), documents.row(phrase), total
+                ):
+                    concept[phrase] = leader
+                    break
+    for main, other in synonyms.tolist():
+        if concept[main] >= 0 and concept[other] != concept[main] and frequency[other] <= frequency[main]:
+            concept[other if concept[other] < 0 else concept == concept[other]] = concept[main]
+    return concept

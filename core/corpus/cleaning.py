@@ -28,19 +28,19 @@ _NO_ABSTRACT = re.compile(
 
 
 def clean_titles(column: pa.Array) -> pa.Array:
-    rows = _rows_with(column, b"<&\r\xef\n\t")
+    rows = _rows_with(column, b"\0\r\n\t")
     return trimmed(_rewritten(column, rows, lambda title: re.sub(r"\s*[\n\t]\s*", " ", without_markup(title))))
 
 
 def clean_texts(column: pa.Array) -> pa.Array:
-    column = trimmed(_rewritten(column, _rows_with(column, b"<&\r\xef"), without_markup))
+    column = trimmed(_rewritten(column, _rows_with(column, b"\0\r"), without_markup))
     lengths = np.diff(string_bytes(column)[1])
     short = np.flatnonzero((lengths > 10) & (lengths < 50))
     return _rewritten(column, short, lambda text: "" if _NO_ABSTRACT.fullmatch(text) else text)
 
 
 def without_markup(text: str) -> str:
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").replace("\0", "")
     if "&" in text:
         text = _ENTITY.sub(_character, text)
     if "<" not in text:
@@ -95,10 +95,11 @@ def _character(entity: re.Match[str]) -> str:
     return character if len(character) <= 2 else once  # `unescape` would also read the start of "&notice;"
 
 
-def _rows_with(column: pa.Array, codes: bytes) -> np.ndarray:
-    """The rows that hold any of these bytes. Most rows hold none, and never leave Arrow."""
+def _rows_with(column: pa.Array, controls: bytes) -> np.ndarray:
+    """The rows that may hold markup, a byte order mark or one of `controls`. The rest never leave Arrow."""
     data, offsets = string_bytes(column)
-    places = [np.flatnonzero(data == code) for code in codes]
+    low = np.flatnonzero(data < ord(" "))
+    places = [low[np.isin(data[low], list(controls))], *(np.flatnonzero(data == code) for code in b"<&\xef")]
     rows = np.searchsorted(offsets, np.concatenate(places), side="right") - 1
     return np.flatnonzero(np.bincount(rows))
 

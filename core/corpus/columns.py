@@ -17,7 +17,7 @@ HEADER_SEARCH_ROWS = 50
 _HEADERS = {
     "text": "text abstract abstractnote ab abstracttext paperabstract abstractsummary passage excerpt fulltext body"
     " content story readingtext passagetext articletext texts abstracts n2 notesabstract summary description"
-    " texte texto testo resumen resumo resume zusammenfassung 文本 正文 摘要",
+    " texte texto testo resumen resumo resume zusammenfassung 文本 正文 摘要 abstractinvertedindex",
     "title": "title documenttitle articletitle papertitle ti displayname itemtitle primarytitle t1 texttitle"
     " storytitle passagetitle headline titles titre titulo titolo titel 标题 题名 篇名",
     "level": "level readinglevel cefr cefrlevel gradelevel grade knownlevel difficulty difficultylevel label levels"
@@ -31,7 +31,7 @@ _HEADERS = {
     "file": "file filename filepath path document docname textfile",
 }
 _RANKS = {role: {header: rank for rank, header in enumerate(each.split())} for role, each in _HEADERS.items()}
-_BIBLIOGRAPHIC = {"doi", "di", "authors", "authornames", "au", "sourcetitle", "publicationtitle", "journal", "pmid"}
+_BIBLIOGRAPHIC = {"pt", "au", "authors", "authornames", "sourcetitle", "publicationtitle", "journal", "pmid", "issn"}
 # A header that merely contains one of these words is taken when no other is, and only if it is the one such header.
 _WORDS = {"text": {"abstract"}, "title": {"title"}, "level": {"level", "cefr", "grade"}}
 _OTHER_TITLES = {"source", "publication", "journal", "short", "series", "anthology", "conference"}
@@ -65,9 +65,9 @@ def find_header(rows: Sequence[Sequence[str]]) -> tuple[int, bool]:
     if any(roles):
         best = max(range(len(rows)), key=lambda at: (roles[at], roles[at] > 1 or widths[at] >= usual, -at))
         # One familiar word in the midst of the data, such as a story called "Date", is not a header.
-        if roles[best] > 1 or (best <= first_full and widths[best] > 1) or best == first_full:
-            return best, True
-        if all(width <= 1 for width in widths) and roles_in(rows[best]) & {"text", "title"}:
+        names_text = bool(roles_in(rows[best]) & {"text", "title"})
+        is_on_top = best == first_full or (best < first_full and (widths[best] > 1 or not any(widths[:best])))
+        if roles[best] > 1 or is_on_top or (names_text and usual == 1):
             return best, True
     return first_full, not (rows and any(map(_is_data, rows[first_full])))
 
@@ -75,35 +75,25 @@ def find_header(rows: Sequence[Sequence[str]]) -> tuple[int, bool]:
 def choose_columns(sample: pa.Table, wishes: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
     """The column for each role that has one, and notes on guesses. A wish for "" leaves a role without a column."""
     names = sample.column_names
-    keys = {header_key(name) for name in names}
-    is_export = bool(keys & _BIBLIOGRAPHIC)
     chosen = {role: name for role, wish in wishes.items() if (name := named(names, wish)) is not None}
     notes = []
-    for role, ranks in _RANKS.items():
+    for role in _RANKS:
         if role in chosen:
             continue
-        free = [name for name in names if name not in chosen.values()]
-        ranked = {name: min(found) for name in free if (found := [ranks[key] for key in _keys(name) if key in ranks])}
-        if role == "id" and {"ti", "pt"} <= keys:  # Web of Science's ID column holds keywords
-            ranked = {name: rank for name, rank in ranked.items() if header_key(name) != "id"}
-        if is_export and role in ("level", "group"):  # a reference manager's labels and groups are not ours
-            ranked = {name: rank for name, rank in ranked.items() if header_key(name) not in ("label", "group")}
-        candidates = sorted(ranked, key=lambda name: (not filled(sample[name]).any(), ranked[name]))
-        if role in ("level", "id"):  # an empty level column may be waiting for labels, or have them further down
-            candidates.sort(key=lambda name: ranked[name] > 0)
-        if not candidates and not is_export:
-            candidates = _containing(free, role)
+        candidates = _candidates(sample, [name for name in names if name not in chosen.values()], role)
         if candidates:
             chosen[role] = candidates[0]
         if role in ("text", "level") and len(candidates) > 1 and filled(sample[candidates[1]]).any():
             notes.append(f"the {role} was read from “{candidates[0]}”, not from “{candidates[1]}”")
-    if "text" not in chosen and not is_export:
+    if "text" not in chosen and not _is_export(names):
         prose = prose_columns(sample.drop_columns([name for name in set(chosen.values()) if name]))
         if len(prose) == 1:
             chosen["text"] = prose[0]
             notes.append(f"the text was read from “{prose[0]}”, the only column of running text")
         elif prose:
             return {}, []
+    if chosen.get("text") and "title" not in chosen and (name := named(names, "name")) not in (None, *chosen.values()):
+        chosen["title"] = str(name)
     return {role: name for role, name in chosen.items() if name}, notes
 
 
@@ -125,6 +115,24 @@ def prose_columns(sample: pa.Table) -> list[str]:
 def listing(names: Sequence[str]) -> str:
     shown = ", ".join(name[:40] for name in names[:60])
     return shown + (f" and {len(names) - 60} more" if len(names) > 60 else "")
+
+
+def _candidates(sample: pa.Table, free: Sequence[str], role: str) -> list[str]:
+    """The columns that could have a role, likeliest first."""
+    ranks, is_export = _RANKS[role], _is_export(sample.column_names)
+    ranked = {name: min(found) for name in free if (found := [ranks[key] for key in _keys(name) if key in ranks])}
+    # A reference manager's labels and groups are not ours, and Web of Science's ID column holds keywords.
+    foreign = {"label", "group", *(["id"] if "PT" in sample.column_names else [])} if is_export else set()
+    names = sorted((name for name in ranked if header_key(name) not in foreign), key=ranked.__getitem__)
+    if len(names) > 1 and not (role in ("level", "id") and ranked[names[0]] == 0):  # which may fill up further down
+        prose = prose_columns(sample.select(names)) if role == "text" else []  # "Text" may name what "Passage" holds
+        names.sort(key=lambda name: (name not in prose, not filled(sample[name]).any()))
+    return names if names or is_export else _containing(free, role)
+
+
+def _is_export(names: Sequence[str]) -> bool:
+    keys = {header_key(name) for name in names}
+    return "doi" in keys or len(keys & _BIBLIOGRAPHIC) > 1 or {"pt", "ti"} <= keys
 
 
 def _keys(header: str) -> set[str]:

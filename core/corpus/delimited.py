@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import IO
 
@@ -16,12 +16,13 @@ import pyarrow.csv
 from textstrata.core.corpus import limits
 from textstrata.core.corpus.columns import HEADER_SEARCH_ROWS, find_header, roles_in
 from textstrata.core.corpus.files import File, UnreadableError
-from textstrata.core.corpus.sheets import Batch, Sheet, distinct_names, row_batch
+from textstrata.core.corpus.sheets import Batch, Sheet, distinct_names, record_batches, row_batch
 
 BLOCK_CHARACTERS = 1 << 22
 HEAD_CHARACTERS = 1 << 17
 DELIMITED = ("CSV", "TSV")
 _LONGEST_LINE = 4 * limits.TEXT_CHARACTERS
+_BY_FIELD = re.compile(r'(?m)^"?TITLE"?([,;]).*\n"?(?:ORIGINAL TITLE|AUTHOR NAMES|SOURCE|ABSTRACT)"?\1')
 csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
 
 
@@ -47,11 +48,15 @@ def find_layout(head: str) -> Layout:
     layouts = [_layout(head, delimiter) for delimiter in ",\t;|" if delimiter == "," or delimiter in head]
     best = max(layouts, key=lambda each: (len(each.roles), len(each.names) > 1, each.evenness, len(each.names)))
     limits.check(len(best.names), limits.COLUMNS, "A table has more than {} columns")
-    return best
+    # In a table of one column, commas and the like are part of the text.
+    return replace(best, delimiter="\x1f") if len(best.names) == 1 else best
 
 
 def read_delimited(file: File) -> Sheet:
-    layout = find_layout(file.head(HEAD_CHARACTERS))
+    head = file.head(HEAD_CHARACTERS)
+    if by_field := _BY_FIELD.search(head):
+        return Sheet.of("Embase", record_batches(_field_rows(file, by_field[1])), unit="record")
+    layout = find_layout(head)
     return Sheet.of(
         DELIMITED[layout.delimiter == "\t"],
         _batches(file, layout),
@@ -64,6 +69,18 @@ def header_notes(rows_above: int, has_header: bool) -> tuple[str, ...]:
     if rows_above:
         return (f"the table starts at row {rows_above + 1}; what is above it was left out",)
     return () if has_header else ("there is no header, so the columns are numbered",)
+
+
+def _field_rows(file: File, delimiter: str) -> Iterator[dict[str, str]]:
+    """Embase's other arrangement: a row for each field, with its name first, and each record starting at TITLE."""
+    record: dict[str, str] = {}
+    for name, *values in filter(any, csv.reader(io.StringIO(file.read_text()), delimiter=delimiter)):
+        if name == "TITLE" and record:
+            yield record
+            record = {}
+        if name == "TITLE" or (record and name.isupper()):
+            record[name] = " ".join(filter(None, values))
+    yield record
 
 
 def _layout(head: str, delimiter: str) -> Layout:
@@ -133,10 +150,8 @@ def _irregular(block: str, stream: IO[str], layout: Layout, first_row: int) -> B
         if fields is None:
             problems[at] = "its quotation marks do not pair up"
             fields = []
-        elif any(fields[width:]):
-            fields = _rejoined(fields, width, layout.delimiter)
-            if any(field.strip() for field in fields[width:]):
-                remarks[at] = "there are more fields than headers, and the extra ones were left out"
+        elif any(field.strip() for field in fields[width:]):
+            remarks[at] = "there are more fields than headers, and the extra ones were left out"
         elif len(fields) < width and any(fields):
             if not is_ended and whole_rows == at > 0 and (1 < len(fields) < width - 1):
                 raise UnreadableError(f"it seems to have been cut off: row {first_row + at} ends early")
@@ -166,6 +181,8 @@ def _rows(lines: deque[str], stream: IO[str], layout: Layout, row: int) -> Itera
                 fields = [_unquoted(field) for field in next(feed()).rstrip("\n").split("\t")]
             else:
                 fields = next(csv.reader(feed(), delimiter=layout.delimiter, skipinitialspace=True, strict=True))
+                if any(fields[len(layout.names) :]) and len(taken) == 1:
+                    fields = _loose_fields(taken[0], layout) or fields
         except csv.Error as error:
             if "field limit" in str(error):
                 limits.check(
@@ -182,12 +199,13 @@ def _rows(lines: deque[str], stream: IO[str], layout: Layout, row: int) -> Itera
 
 
 def _loose_fields(line: str, layout: Layout) -> list[str] | None:
-    """Split a line whose quotes were not doubled, if some reading of it fits the header."""
+    """Split a line whose quotes were not doubled, or whose text was not quoted, if some reading fits the header."""
     line, delimiter, width = line.rstrip("\n"), re.escape(layout.delimiter), len(layout.names)
     readings = [line.split(layout.delimiter)]
-    if line.count('"') < 500:  # the search below is quadratic in their number
-        field = rf'( *".*?" *(?={delimiter}(?! ))|[^{delimiter}]*){delimiter}'
-        readings.insert(0, re.findall(field, line + layout.delimiter))
+    if line.count('"') < 500:  # the search is quadratic in their number
+        # In prose a space follows a comma, and between fields none does.
+        end = f"{delimiter}(?! )"
+        readings.insert(0, re.findall(rf'( *".*?" *(?={end})|.*?){end}', line + layout.delimiter))
     for fields in readings:
         if len(fields) >= width and not any(fields[width:]):
             return [re.sub(r'^ *"(.*)" *$', lambda inner: re.sub(r'["\\]"', '"', inner[1]), each) for each in fields]
@@ -199,8 +217,3 @@ def _unquoted(field: str) -> str:
     inner = field[1:-1]
     is_quoted = len(field) > 1 and field[0] == field[-1] == '"' and '"' not in inner.replace('""', "")
     return inner.replace('""', '"') if is_quoted else field
-
-
-def _rejoined(fields: list[str], width: int, delimiter: str) -> list[str]:
-    """In a table of one column, a delimiter is just part of the text."""
-    return [f"{delimiter} ".join(fields).rstrip()] if width == 1 else fields

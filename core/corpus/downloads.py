@@ -51,7 +51,7 @@ def download(
             raise InputError(f"{offer.title} gives from 1 to {offer.most_records:,} records, not {records:,}.")
         reading = _search(name, query, records, api_key.strip(), progress)
     title = f"{offer.title}: {query[:80]}" if query else offer.title
-    return replace(reading, corpus=Corpus(reading.corpus.table, title, f"{offer.credit} {offer.licence}"))
+    return replace(reading, corpus=Corpus(reading.corpus.table, title, f"{offer.credit} {offer.licence}"), files=())
 
 
 def _fetch(pinned: Pinned, title: str, progress: Progress) -> Upload:

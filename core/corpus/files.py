@@ -20,7 +20,7 @@ TABLE_EXTENSIONS = frozenset({".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", 
 JSON_EXTENSIONS = frozenset({".json", ".jsonl", ".ndjson"})
 EXPORT_EXTENSIONS = frozenset({".ris", ".bib", ".bibtex", ".nbib", ".medline", ".ciw", ".isi"})
 COLLECTION_EXTENSIONS = TABLE_EXTENSIONS | JSON_EXTENSIONS | EXPORT_EXTENSIONS | {".txt", ".zip"}
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030"]
 _SAMPLE_BYTES = 1 << 20
 
 
@@ -78,20 +78,17 @@ class File:
 
     @cached_property
     def encoding(self) -> str:
-        from charset_normalizer import from_bytes
+        import chardet
 
         with self.open() as stream:
             sample = stream.read(_SAMPLE_BYTES)
             # Only a block with more than plain ASCII in it can tell encodings apart.
             while sample.isascii() and b"\0" not in sample and (following := stream.read(_SAMPLE_BYTES)):
                 sample = following
-        if len(sample) == _SAMPLE_BYTES:
-            end = max(sample.rfind(b"\n"), sample.rfind(b" "), 0)
-            sample = sample[: end + end % 2] or sample  # on a whole character, also in UTF-16
-        best = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-        if best is None:
+        found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=ENCODINGS, compat_names=False)
+        if found["encoding"] is None:
             raise UnreadableError("it is a binary file, not text")
-        return "utf_8_sig" if best.encoding in ("ascii", "utf_8") else best.encoding
+        return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
     def head(self, characters: int) -> str:
         with self.open_text() as stream:

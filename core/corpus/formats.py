@@ -76,8 +76,8 @@ def format_of(file: File) -> str:
 
 
 def _text_format(file: File, head: str) -> str:
-    if len(re.findall("[\0-\x08\x0e-\x19]", head[:4096])) > min(len(head), 4096) / 50:
-        raise UnreadableError("it is a binary file, not text")
+    if file.encoding == "cp1252" and "â€" in head:  # UTF-8's quotes and dashes
+        raise UnicodeError
     if not head.strip():
         raise UnreadableError("it is empty")
     if file.extension in _TEXT_DOCUMENTS:

@@ -9,15 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textstrata.core.corpus import cleaning, limits
-from textstrata.core.corpus.arrays import filled, from_numpy, string, string_bytes, to_numpy, whole
+from textstrata.core.corpus.arrays import Column, filled, from_numpy, string, string_bytes, strings, to_numpy, whole
 from textstrata.core.corpus.columns import ColumnError, choose_columns, listing
 from textstrata.core.corpus.delimited import DELIMITED
+from textstrata.core.corpus.json_records import from_inverted_index
 from textstrata.core.corpus.merging import openings
 from textstrata.core.corpus.report import FileReport, Skipped, counted
 from textstrata.core.corpus.sheets import Batch, Sheet
 from textstrata.core.corpus.stored import TEXTS
 
 _ROLES = ("id", "title", "text", "level", "group", "year", "doi")
+_SUMMARY = r"(?i)^\W*((grand |sub)?totals?|sum|average|mean|count|end of \w+|exported \w+|generated \w+)(\s|:|$)"
 
 
 class Gathering:
@@ -73,18 +75,19 @@ class Gathering:
         cells = _cells(table, chosen)
         if sheet.format in DELIMITED:
             cells = {role: cleaning.unguarded(column) for role, column in cells.items()}
+        if chosen.get("text") == "abstract_inverted_index":
+            cells["text"] = strings(map(from_inverted_index, cells["text"].to_pylist()))
         problems = dict(batch.problems)
         headers = [to_numpy(pc.equal(cells[role], string(chosen[role]))) for role in _ROLES if role in chosen]
         if len(headers) > 1:
             problems |= dict.fromkeys(np.flatnonzero(reduce(np.logical_and, headers)).tolist(), "it repeats the header")
-        # A row with an id or a level is a record whose text is missing, which the analyses flag.
-        keep = reduce(
-            np.logical_or, (filled(cleaning.trimmed(cells[role])) for role in ("id", "title", "text", "level"))
-        )
+        keep = _any_filled([cells["title"], cells["text"]])
         if not keep.all():
-            has_other = reduce(np.logical_or, (filled(cleaning.trimmed(whole(each))) for each in table.columns))
-            is_record = has_other if unit == "row" and sheet.format != "Parquet" else np.ones_like(keep)
-            problems = dict.fromkeys(np.flatnonzero(is_record & ~keep).tolist(), "it has no title or text") | problems
+            # A row with an id, or in a table without ids a level, is a record with a missing text. A total is not.
+            marks = cells["id" if "id" in chosen else "level"]
+            keep |= _any_filled([marks]) & ~to_numpy(pc.match_substring_regex(marks, _SUMMARY))
+            is_blank = ~_any_filled(table.columns) & (unit == "row" and sheet.format != "Parquet")
+            problems = dict.fromkeys(np.flatnonzero(~is_blank & ~keep).tolist(), "it has no title or text") | problems
         keep[list(problems)] = False
         self.skipped += [Skipped(name, f"{unit} {first_row + at}", problems[at]) for at in sorted(problems)]
         if not keep.all():
@@ -120,6 +123,10 @@ class Gathering:
 def _cells(table: pa.Table, chosen: Mapping[str, str]) -> dict[str, pa.Array]:
     blank = pa.repeat(string(""), table.num_rows)
     return {role: whole(table[chosen[role]]) if role in chosen else blank for role in _ROLES}
+
+
+def _any_filled(columns: Sequence[Column]) -> np.ndarray:
+    return reduce(np.logical_or, (filled(cleaning.trimmed(whole(column))) for column in columns))
 
 
 def _some(unit: str, rows: list[int]) -> str:

@@ -94,7 +94,7 @@ class Intake:
                 reason = f"several files are called “{wanted}”" if found else f"there is no readable file “{wanted}”"
                 self.gathering.skipped.append(Skipped(name, f"{sheet.unit} {number}", reason))
         columns = tuple(sheet.sample.column_names)
-        self.gathering.reports.append(FileReport(name, "List of files", 0, columns, chosen))
+        self.gathering.reports.append(FileReport(name, "list of files", len(self._listed), columns, chosen))
 
     def _take_documents(self, documents: Sequence[tuple[File, str]], done: int, total: int) -> None:
         described = describe([file for file, _ in documents])

@@ -32,10 +32,10 @@ def flat_record(record: Any) -> dict[str, str] | str:
         return "it is not an object with named fields"
     flat = {}
     for name, value in record.items():
-        if isinstance(value, str):
+        if name == "abstract_inverted_index":
+            flat["abstract"] = str(record.get("abstract") or from_inverted_index(value))
+        elif isinstance(value, str):
             flat[name] = value
-        elif name == "abstract_inverted_index":
-            flat["abstract"] = flat.get("abstract") or from_inverted_index(value)
         elif isinstance(value, dict):
             if len(value) < 50:
                 flat |= {f"{name}.{inner}": text for inner, text in value.items() if isinstance(text, str)}
@@ -44,8 +44,6 @@ def flat_record(record: Any) -> dict[str, str] | str:
                 flat[name] = " ".join(value)
         else:
             flat.setdefault(name, "" if value is None else str(value).lower())
-    if isinstance(record.get("abstract_inverted_index"), str):
-        flat["abstract"] = flat.get("abstract") or from_inverted_index(flat.pop("abstract_inverted_index"))
     return flat
 
 

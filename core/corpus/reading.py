@@ -144,6 +144,8 @@ def _gather(sources: Sequence[Source], intake: Intake) -> None:
         intake.take(list_files(sources, closing))
     gathering = intake.gathering
     if not gathering.has_words:
+        if gathering.skipped and not any(skipped.place for skipped in gathering.skipped):
+            raise InputError(" ".join(f"{skipped.file}: {skipped.reason}." for skipped in gathering.skipped[:5]))
         names = ", ".join(source.name if isinstance(source, Upload) else str(source) for source in sources[:5])
         reasons = "".join(f" {skipped}" for skipped in gathering.skipped[:3])
         raise InputError(f"{names}: there is no record with a title or a text.{reasons}")

@@ -10,6 +10,8 @@ from textstrata.core.corpus.arrays import filled
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.corpus.scale import natural_order
 
+CHOOSABLE = ("text", "title", "level")
+
 
 @dataclass(frozen=True)
 class FileReport:
@@ -21,6 +23,10 @@ class FileReport:
     columns: tuple[str, ...]
     chosen: Mapping[str, str]
 
+    def __str__(self) -> str:
+        roles = [f"{role} from “{self.chosen[role]}”" for role in CHOOSABLE if role in self.chosen]
+        return f"{self.name} ({self.format}): {', '.join([counted(self.records, 'record'), *roles])}."
+
 
 @dataclass(frozen=True)
 class Skipped:
@@ -29,6 +35,7 @@ class Skipped:
     file: str
     place: str
     reason: str
+    is_duplicate: bool = False
 
     def __str__(self) -> str:
         return f"{', '.join(filter(None, (self.file, self.place)))} was skipped: {self.reason}."

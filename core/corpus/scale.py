@@ -46,6 +46,8 @@ def clean_level(raw: object) -> str:
     """A level as it is shown: trimmed, with `3.0` as `3`, and "" if it stands for "unknown"."""
     name = "" if raw is None else " ".join(re.sub("[\u200b\ufeff]", "", str(raw)).split())
     name = re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", name)
+    if re.fullmatch(r"-?[0-9]([.][0-9]+)?[eE][+-][0-9]{2}", name):
+        name = f"{float(name):g}"
     return "" if _UNKNOWN.fullmatch(name) else name
 
 

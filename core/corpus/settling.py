@@ -70,7 +70,7 @@ def settle(gathering: Gathering, texts: pa.Table) -> Settled:
     if has_text.any() and not has_text.all():
         notes.append(f"{counted(int((~has_text).sum()), 'record')} without a text or abstract, kept.")
     duplicates = [
-        Skipped(*gathering.place(files[row], rows[row]), f"it is a duplicate of {where(twin)}")
+        Skipped(*gathering.place(files[row], rows[row]), f"it is a duplicate of {where(twin)}", is_duplicate=True)
         for row, twin in sorted(found.dropped.items())
     ]
     return Settled(

@@ -28,20 +28,20 @@ def _fields(**tags: str) -> dict[str, tuple[str, ...]]:
 DIALECTS = {
     "RIS": Dialect(
         # Two spaces by the standard. With one, only tags that could not be the start of a wrapped line.
-        re.compile(r"([A-Z][A-Z0-9])(?: {2,3}-|(?<=TY|ER|TI|T1|AB|N2|AU|PY|DO|KW) -(?= |$)) ?(.*)"),
+        re.compile(r"([A-Z][A-Z0-9])(?:\s{2,3}[-–]|(?<=TY|ER|TI|T1|AB|N2|AU|PY|DO|KW)\s[-–](?!\S))(.*)"),
         "TY",
         "ER",
         _fields(id="ID", title="TI T1 CT BT TT ST", abstract="AB N2", year="PY Y1 DA", doi="DO DI L3 M3 UR")
         | _fields(keywords="KW", notes="N1", source="T2 JF JO"),
     ),
     "Web of Science": Dialect(
-        re.compile(r"([A-Z][A-Z0-9])(?: |$)(.*)"),
+        re.compile(r"([A-Z][A-Z0-9])(?:\s|$)(.*)"),
         "PT",
         "ER",
         _fields(id="UT", title="TI", abstract="AB", year="PY EA", doi="DI", keywords="DE", source="SO"),
     ),
     "MEDLINE": Dialect(
-        re.compile(r"(?=.{4}-)([A-Z]{2,4}) *- ?(.*)"),
+        re.compile(r"([A-Z]{2,4})\s{0,2}[-–](?=\s|$)(.*)"),
         "PMID",
         "",
         _fields(id="PMID", title="TI BTI TT", abstract="AB OAB", year="DP", doi="AID LID", keywords="OT", source="SO"),

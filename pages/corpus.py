@@ -1,0 +1,25 @@
+"""Corpus: what is loaded and what was read from it, beside the ways to get another."""
+
+import streamlit as st
+
+from textstrata.ui import corpus_download, corpus_loaded, corpus_upload, shell, text
+from textstrata.ui.assets import asset
+
+shell.enter()
+st.html(f"<style>{asset('corpus.css')}</style>")
+main, side = st.columns([7, 3], gap="medium")
+
+with side, st.container(border=True):
+    uploads = corpus_upload.box()
+
+key, corpus = shell.corpus_key(), None
+with main:
+    # A corpus that will not open must not take the ways to another with it.
+    with text.errors_shown():
+        key, corpus = shell.open_corpus()
+    previewing = bool(uploads) and corpus_upload.preview(uploads)
+    if not previewing:
+        corpus_loaded.show(key, corpus)
+
+with side, st.container(border=True):
+    corpus_download.box(key)

@@ -42,12 +42,24 @@ class Display(Settings):
         kind=str,
         choices=("tree", "icicle", "graph"),
     )
+    image: str = parameter(
+        symbol="Charts download as",
+        meaning="the format that a chart's camera button saves",
+        default="png",
+        kind=str,
+        choices=("png", "svg"),
+    )
 
 
 PREFIXES: dict[type[Settings], str] = {LevelSettings: "levels.", TaxonomySettings: "taxonomy.", Display: ""}
 PARAMETERS: dict[str, Parameter] = {
     prefix + name: declared for kind, prefix in PREFIXES.items() for name, declared in kind.parameters().items()
 }
+
+
+def named_values(*settings: Settings) -> dict[str, Any]:
+    """Every parameter's value, under its name in a view."""
+    return {PREFIXES[type(each)] + name: getattr(each, name) for each in settings for name in each.parameters()}
 
 
 @dataclass(frozen=True)
@@ -82,9 +94,7 @@ class View:
         return View(values)
 
     def applied(self, settings: Settings) -> "View":
-        return self.changed(
-            {PREFIXES[type(settings)] + name: getattr(settings, name) for name in settings.parameters()}
-        )
+        return self.changed(named_values(settings))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,9 @@ from typing import Any
 import streamlit as st
 from plotly.graph_objects import Figure
 
+from textstrata.ui import state
 from textstrata.ui.assets import script, style
+from textstrata.ui.figures import chart_config
 
 Handler = Callable[[Any], None]
 
@@ -49,7 +51,7 @@ def chart(figure: Figure, *, key: str, on_select: Handler | None = None) -> None
         figure,
         key=key,
         height=figure.layout.height or "content",
-        config={"displaylogo": False},
+        config=chart_config(key, state.view().value("image")),
         on_select=selected if on_select else "ignore",
         selection_mode="points",
     )

@@ -27,3 +27,12 @@ def axis(title: str = "", **options: Any) -> dict[str, Any]:
 def literal(text: str) -> str:
     """Users' text for a label. Plotly reads tags there."""
     return escape(text, quote=False)
+
+
+def chart_config(name: str, image_format: str) -> dict[str, Any]:
+    """The only tool is the camera; Plotly's others include links to its own site."""
+    return {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"format": image_format, "filename": name, "scale": 2},
+    }

@@ -22,7 +22,7 @@ def convergence(study: LevelStudy) -> Figure:
         }
     ]
     if len(study.hidden):
-        name = "Match with the sample's own levels" if study.corpus.synthetic else "Accuracy on hidden labels"
+        name = "Match (model-written)" if study.corpus.synthetic else "Accuracy"
         traces.append(
             line | {"name": name, "y": study.accuracy_by_round().round(4).tolist(), "line": {"color": ACCENT}}
         )
@@ -33,7 +33,7 @@ def convergence(study: LevelStudy) -> Figure:
         xaxis=axis("Round", dtick=max(1, len(changes) // 6)),
         yaxis=axis(range=[-0.03, 1.03], tickformat=".0%"),
         showlegend=True,
-        legend={"orientation": "h", "x": 0, "xref": "container", "y": 1, "yanchor": "bottom", "font": {"size": 11}},
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}},
         margin={"l": 4, "r": 8, "t": 64, "b": 4},
         hovermode="x unified",
     )

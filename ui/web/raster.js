@@ -33,10 +33,10 @@ function linkLayer(width, height, xs, ys, { sources, targets, weights }) {
   }
   let total = 0, touched = 0;
   for (let at = 0; at < ink.length; at++) if (ink[at] > 0) { total += ink[at]; touched++; }
-  const exposure = (2.2 * total) / Math.max(touched, 1);
+  const exposure = (1.3 * total) / Math.max(touched, 1);
   const pixels = new Uint32Array(ink.length);
   for (let at = 0; at < ink.length; at++) {
-    if (ink[at] > 0) pixels[at] = (((170 * ink[at]) / (ink[at] + exposure)) << 24) | 0x998c80;
+    if (ink[at] > 0) pixels[at] = (((190 * ink[at]) / (ink[at] + exposure)) << 24) | 0x998c80;
   }
   return pixels;
 }

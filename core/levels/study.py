@@ -1,57 +1,46 @@
 """One levelling as a user sees it: their corrections, the labels held back, and how well those were recovered."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from textstrata.core.corpus.arrays import filled
 from textstrata.core.corpus.model import Corpus
-from textstrata.core.errors import StorageError
+from textstrata.core.levels.baselines import commonest_level, length_alone
+from textstrata.core.levels.corrections import Corrections, rank_levels
 from textstrata.core.levels.labels import Labels
 from textstrata.core.levels.pipeline import DEFAULTS, Leveller
 from textstrata.core.levels.results import Levelling
 from textstrata.core.levels.settings import LevelSettings
 
 
-@dataclass(frozen=True)
-class Corrections:
-    """What a user added to the file's levels: a level by id ("" takes one away), and the scale's order."""
-
-    levels: Mapping[str, str] = field(default_factory=dict)
-    order: tuple[str, ...] = ()
-
-    @classmethod
-    def from_stored(cls, stored: Mapping[str, Any]) -> "Corrections":
-        levels, order = stored.get("levels", {}), stored.get("order", [])
-        shaped = isinstance(levels, dict) and isinstance(order, list)
-        if not (shaped and all(isinstance(name, str) for name in [*levels.values(), *order])):
-            raise StorageError("The stored labels are damaged, and were left untouched.")
-        return cls(levels, tuple(order))
-
-    def to_stored(self) -> dict[str, Any]:
-        return {"levels": dict(self.levels), "order": list(self.order)}
-
-    def levels_of(self, corpus: Corpus) -> Sequence[str]:
-        in_file = corpus.column("level")
-        if not self.levels:
-            return in_file
-        return [self.levels.get(name, level) for name, level in zip(corpus.column("id"), in_file, strict=True)]
-
-
 @dataclass(frozen=True, eq=False)
 class LevelStudy:
-    """`given` holds every label that the user has; the method saw only `levelling.labels`."""
+    """`given` holds every label that the user has; the method saw only `levelling.labels`.
+
+    The last `borrowed` texts of the corpus are not the user's: they come from the corpus it is levelled against.
+    """
 
     leveller: Leveller
     given: Labels
     levelling: Levelling
+    borrowed: int = 0
+    remarks: tuple[str, ...] = ()
 
     @property
     def corpus(self) -> Corpus:
         return self.leveller.analysis.corpus
+
+    @property
+    def size(self) -> int:
+        """How many texts are the user's own."""
+        return len(self.corpus) - self.borrowed
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return *self.remarks, *self.levelling.notes
 
     @property
     def is_levelled(self) -> bool:
@@ -90,12 +79,32 @@ class LevelStudy:
         if not self.is_levelled:
             return f"With fewer than two levels known, the {total:,} texts are ordered by difficulty."
         if known == total:
-            return f"All {total:,} texts have a known level, so there is nothing left to predict."
-        opening = f"From {known:,} known levels, the other {total - known:,} texts were levelled"
+            return f"All {self.size:,} texts have a known level, so there is nothing left to predict."
+        opening = f"From {known:,} known levels, {total - known:,} more were predicted"
+        if self.borrowed:
+            opening = f"Your {self.size:,} texts were levelled against {self.borrowed:,} from another corpus"
         if self.corpus.synthetic or not len(self.hidden):
             return f"{opening}; {unsure:,} of them {'is' if unsure == 1 else 'are'} too close to call."
         misses = np.abs(self.given.ranks - self.levelling.predicted)[self.hidden]
         return f"{opening}: {(misses == 0).mean():.0%} exactly right, {(misses <= 1).mean():.0%} within one level."
+
+    def length_caveat(self) -> str:
+        """What to say beside the finding's accuracy, if length alone goes far towards it."""
+        if self.corpus.synthetic or not (self.is_levelled and len(self.hidden)):
+            return ""
+        analysis, labels = self.leveller.analysis, self.levelling.labels
+        guesses = self.levelling.predicted, length_alone(analysis, labels), commonest_level(analysis, labels)
+        return length_caveat(*((each == self.given.ranks)[self.hidden].mean() for each in guesses))
+
+
+def length_caveat(accuracy: float, by_length: float, by_commonest: float) -> str:
+    """A sentence if length alone gains 10 points on the commonest level, and half of what the method gains."""
+    if by_length - by_commonest < max(0.1, (accuracy - by_commonest) / 2):
+        return ""
+    return (
+        f"Length alone predicts these labels: counting words gets {by_length:.0%} right. "
+        "Texts that are unusually long or short for their level may be misjudged."
+    )
 
 
 def is_fully_labelled(corpus: Corpus) -> bool:
@@ -108,15 +117,17 @@ def study_levels(
     *,
     corrections: Corrections | None = None,
     share: float | None = None,
+    order: Sequence[str] | None = None,
 ) -> LevelStudy:
     """Level a corpus. If its file gives every level, the method sees only `share` of them, and the corrections."""
     analysis, corrections = leveller.analysis, corrections or Corrections()
     corpus = analysis.corpus
-    shown = given = Labels.from_levels(
-        corrections.levels_of(corpus), order=corrections.order, difficulty=analysis.difficulty
-    )
+    shown = given = rank_levels(corrections.levels_of(corpus), analysis.difficulty, order=order, hint=corrections.order)
     if share is not None and is_fully_labelled(corpus):
-        shown = given.reveal(share, groups=analysis.groups)
+        # Drawn from the file's own levels, so that one correction does not change which others are revealed.
+        in_file = rank_levels(corpus.column("level"), analysis.difficulty) if corrections != Corrections() else given
+        revealed = in_file.reveal(share, groups=analysis.groups).known
         if corrections.levels:
-            shown = given.keep(shown.known | [name in corrections.levels for name in corpus.column("id")])
+            revealed = revealed | [name in corrections.levels for name in corpus.column("id")]
+        shown = given.keep(revealed)
     return LevelStudy(leveller, given, leveller.run(shown, settings))

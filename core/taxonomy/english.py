@@ -100,7 +100,7 @@ def american(word: str) -> str:
 
 _INFLECTION = re.compile(r"(?<=...)(?:ing|ed|e)$")
 _DERIVATION = re.compile(
-    r"(?<=if)(?:ication|ier|y|ying|ied)$|(?<=...)(?:at)?(?:ional|ion|ive|ing|ed|[eo]r|ical|ic|u?al|ment|[ey])$"
+    r"(?<=if)(?:ication|ier|y|ying|ied)$|(?<=...)(?:at)?(?:ionality|ional|ion|ive|ing|ed|[eo]r|ical|ic|u?al|ment|[ey])$"
 )
 _DOUBLED = re.compile(r"(?<=([^aeiou]))\1$")
 

@@ -36,6 +36,7 @@ class WordFacts:
     part_of_speech: np.ndarray
     zipf: np.ndarray
     plural: np.ndarray
+    possessive: np.ndarray
     countable: np.ndarray
     """The corpus often has it in the plural, so it is a noun here whatever it usually is ("binaries")."""
 
@@ -59,13 +60,13 @@ def word_facts(lexicon: Lexicon) -> WordFacts:
     normal = [lexicon.words[word] for word in lexicon.word_of[surfaces].tolist()]
     classes[surfaces] = [_class_of(word, tags) for word in lower]
     zipf[surfaces] = [max(frequencies.get(word, 0), frequencies.get(word + "s", 0)) for word in normal]
-    plural = np.zeros(len(classes), bool)
-    plural[surfaces] = [
-        word[-1] in "sia" and word[-1] != form[-1] and word[-2] not in "'’"
-        for word, form in zip(lower, normal, strict=True)
-    ]
+    possessive, changed, field = (np.zeros(len(classes), bool) for _ in range(3))
+    possessive[surfaces] = [word.endswith(("'s", "’s")) for word in lower]
+    changed[surfaces] = [word[-1] in "siae" and word[-1] != form[-1] for word, form in zip(lower, normal, strict=True)]
+    field[surfaces] = [word.endswith("ics") for word in lower]
+    plural = changed & ~possessive
     plural_uses = np.bincount(lexicon.word_of + 1, lexicon.uses * (plural & (classes != VERB)))[lexicon.word_of + 1]
-    return WordFacts(classes, zipf, plural, plural_uses > 0.04 * word_uses)
+    return WordFacts(classes, zipf, plural & ~field, possessive, plural_uses > 0.04 * word_uses)
 
 
 def refined_grammar(lexicon: Lexicon, facts: WordFacts, acronyms: Acronyms) -> Grammar:
@@ -76,4 +77,4 @@ def refined_grammar(lexicon: Lexicon, facts: WordFacts, acronyms: Acronyms) -> G
     roles[lexicon.among(LINKS)] |= CONTINUES
     roles[acronyms.expanded] = ANYWHERE | ALONE
     roles[acronyms.ambiguous | (lexicon.word_of < 0)] = 0
-    return Grammar(acronyms.keys, acronyms.scales, roles, LONGEST_TOPIC)
+    return Grammar(acronyms.keys, acronyms.scales, roles, LONGEST_TOPIC, weighs_spellings=True)

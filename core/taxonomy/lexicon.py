@@ -15,7 +15,7 @@ from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK, Shard, Texts, To
 from textstrata.core.taxonomy.words import normal_form, plain
 from textstrata.core.taxonomy.workers import Workers, released
 
-_READABLE = re.compile(r"[^\W_]+(?:['’.][^\W_]+)*(?:\+\+)?")
+_READABLE = re.compile(r"[^\W_]+(?:['’.&/][^\W_]+)*(?:\+\+)?")
 LONGEST_WORD = 40
 
 

@@ -7,7 +7,18 @@ import numpy as np
 from textstrata.core.taxonomy.counting import Table, Tally, empty_table, inlined, kernel, slot_of, table_of, take
 from textstrata.core.taxonomy.cues import Cues, read_cues
 from textstrata.core.taxonomy.packed import BASE, Rows
-from textstrata.core.taxonomy.tokens import CLOSING, DASH, GAP_BITS, GAP_MASK, HYPHEN, MARKUP, SENTENCE, Shard
+from textstrata.core.taxonomy.tokens import (
+    BRACKET,
+    CLOSING,
+    DASH,
+    GAP_BITS,
+    GAP_MASK,
+    HYPHEN,
+    MARKUP,
+    PAUSE,
+    SENTENCE,
+    Shard,
+)
 
 STARTS, CONTINUES, ENDS, ALONE, IN_COMPOUND, BOUNDARY = (1 << bit for bit in range(6))
 """What a word may do in a phrase. IN_COMPOUND: start or continue one, if hyphenated ("in-context learning")."""
@@ -15,6 +26,8 @@ ANYWHERE = STARTS | CONTINUES | ENDS
 
 RUNNING_TEXT_WEIGHT = 8
 """A spelling in mid-sentence says more about a phrase's natural case than one in a title or after a full stop."""
+NOUN_WEIGHT = 6
+"""And one that ends a noun phrase says more than a modifier's: "cosmic rays", not "cosmic-ray flux"."""
 
 
 class Grammar(NamedTuple):
@@ -24,6 +37,7 @@ class Grammar(NamedTuple):
     scales: np.ndarray
     roles: np.ndarray
     longest: int
+    weighs_spellings: bool = False
 
 
 class Spans(NamedTuple):
@@ -50,6 +64,14 @@ def _hyphenated(token: int) -> bool:
     return HYPHEN <= token & GAP_MASK <= DASH
 
 
+@inlined
+def is_closed(tokens: np.ndarray, end: int, roles: np.ndarray) -> bool:
+    """Whether a noun phrase can end here: at punctuation, or before a word that is no part of a term."""
+    if end + 1 < len(tokens) and tokens[end] & GAP_MASK == BRACKET and tokens[end + 1] & GAP_MASK == CLOSING:
+        end += 1  # "vision-language (VL) model" goes on
+    return end == len(tokens) or tokens[end] & GAP_MASK >= PAUSE or roles[tokens[end] >> GAP_BITS] & BOUNDARY != 0
+
+
 @kernel
 def room_for_spans(shard: Shard, grammar: Grammar) -> Spans:
     size = 0
@@ -62,7 +84,7 @@ def room_for_spans(shard: Shard, grammar: Grammar) -> Spans:
 def list_spans(shard: Shard, field: int, grammar: Grammar, spans: Spans) -> int:
     """Fill in the field's phrases and return their number. None starts or ends inside a hyphenated compound."""
     tokens, limit, count = shard.tokens, shard.bounds[field + 1], 0
-    word_keys, scales, roles, longest = grammar
+    word_keys, scales, roles, longest, _ = grammar
     starts, ends, keys = spans
     for start in range(shard.bounds[field], limit):
         token = tokens[np.uint64(start)]
@@ -164,7 +186,10 @@ def match_phrases(shard: Shard, grammar: Grammar, cues: Cues, phrases: Table, wi
                 examples[limits[spellings] + 1] &= ~GAP_MASK
                 spellings += 1
                 limits[spellings] = limits[spellings - 1] + 1 + end - start
-            weights[ids[slot]] += RUNNING_TEXT_WEIGHT if field % 2 and tokens[start] & GAP_MASK != SENTENCE else 1
+            running = field % 2 == 1 and tokens[start] & GAP_MASK != SENTENCE
+            closed = is_closed(tokens, end, grammar.roles)
+            weight = (RUNNING_TEXT_WEIGHT if running else 1) * (NOUN_WEIGHT if closed else 1)
+            weights[ids[slot]] += weight if grammar.weighs_spellings else 1
         sighted += read_cues(tokens, mentions[:mentioned], cues, uses, pairs[sighted:])
         offsets[field // 2 + 1] = by_field[field + 1] = size
     written = Rows(examples[: limits[spellings]].copy(), limits[: spellings + 1].copy())

@@ -10,14 +10,15 @@ from textstrata.core.taxonomy.matching import Mine
 from textstrata.core.taxonomy.spellings import best_spellings, natural_weights
 from textstrata.core.taxonomy.survey import survey
 from textstrata.core.taxonomy.topics import TopicSet
-from textstrata.core.taxonomy.variants import concepts, fragments, inflections, paddings
+from textstrata.core.taxonomy.variants import concepts, fragments, inflections, paddings, undefined_acronyms
 
 TITLES_THAT_SUFFICE = 12_000
 """With fewer, many subjects are in no title at all, so abstracts are mined too."""
+TINY_CORPUS = 150
 LARGE_CORPUS = 50_000
 ACRONYM_PREFERENCE = 1 / 15
 """An acronym is the label only where it is used this much more than its long form, as "BERT" is."""
-PLURAL_PREFERENCE = 1 / 6
+PLURAL_PREFERENCE = 1 / 10
 VARIANT_PREFERENCE = 1e-6
 
 
@@ -28,7 +29,7 @@ def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> T
     grammar = refined_grammar(lexicon, facts, acronyms)
     few_titles = titles < TITLES_THAT_SUFFICE
     least = 3 if documents >= (1000 if few_titles and abstracts else LARGE_CORPUS) else 2
-    candidates = mine.frequent(grammar, least, abstracts=few_titles)
+    candidates = mine.frequent(grammar, 1 if documents < TINY_CORPUS else least, abstracts=few_titles)
     defined = np.bincount(positions(acronyms.long_forms, candidates) + 1, minlength=len(candidates) + 1)[1:]
     evidence = Evidence(
         survey(mine, grammar, candidates), defined, titles / (documents or 1), abstracts / (documents or 1)
@@ -45,14 +46,18 @@ def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> T
     found = mine.find(grammar, keys)
     spellings = found.spellings
     shortened = spellings.total(acronyms.expanded[spellings.surfaces])
-    natural = natural_weights(spellings, lexicon) * np.where(facts.plural[spellings.heads], PLURAL_PREFERENCE, 1)
+    natural = natural_weights(spellings, lexicon) * np.where(
+        (facts.plural | facts.possessive)[spellings.heads], PLURAL_PREFERENCE, 1
+    )
     labels = best_spellings(spellings, natural * 1e-6**shortened)
-    kept = likely[wanted] & are_topics(labels, evidence, lexicon, facts)
-    own_acronym = evidence.defined >= np.maximum(3, 0.003 * evidence.usage.documents)
-    kept &= ~fragments(spellings, grammar, keys) | own_acronym
+    kept = likely[wanted] & are_topics(labels, spellings, evidence, lexicon, facts)
+    kept &= ~fragments(spellings, grammar, keys) | evidence.established
     kept &= ~paddings(labels, kept, lexicon, grammar, keys)
+    if evidence.abstracted < 0.5:
+        synonyms = np.concatenate([synonyms, undefined_acronyms(labels, kept, evidence.usage.documents, lexicon)])
     concept = concepts(found, labels, kept, synonyms, evidence.usage.documents, lexicon)
 
-    preference = ACRONYM_PREFERENCE**shortened
+    cryptic = (shortened == spellings.tokens.lengths) & (spellings.total(lexicon.capitals[spellings.surfaces]) < 4)
+    preference = ACRONYM_PREFERENCE ** (shortened + cryptic)
     preference *= np.where(concept[spellings.phrase] == spellings.phrase, 1, VARIANT_PREFERENCE)
     return mine.topic_set(found, concept, natural, preference)

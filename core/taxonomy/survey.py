@@ -6,8 +6,8 @@ import numpy as np
 
 from textstrata.core.taxonomy.counting import Table, kernel, slot_of, table_of
 from textstrata.core.taxonomy.matching import Mine
-from textstrata.core.taxonomy.phrases import BOUNDARY, Grammar, list_spans, room_for_spans
-from textstrata.core.taxonomy.tokens import BRACKET, CLOSING, GAP_BITS, GAP_MASK, PAUSE, Shard
+from textstrata.core.taxonomy.phrases import BOUNDARY, Grammar, is_closed, list_spans, room_for_spans
+from textstrata.core.taxonomy.tokens import CLOSING, GAP_BITS, GAP_MASK, Shard
 
 
 class Usage(NamedTuple):
@@ -44,10 +44,7 @@ def _survey(shard: Shard, grammar: Grammar, is_in: np.ndarray, phrases: Table, w
             start, end = spans.starts[span], spans.ends[span]
             opened = tokens[start] & GAP_MASK >= CLOSING or roles[tokens[start - 1] >> GAP_BITS] & BOUNDARY != 0
             after_in = tokens[start] & GAP_MASK < CLOSING and is_in[tokens[start - 1] >> GAP_BITS]
-            if end + 1 < len(tokens) and tokens[end] & GAP_MASK == BRACKET and tokens[end + 1] & GAP_MASK == CLOSING:
-                end += 1  # "vision-language (VL) model" goes on
-            following = tokens[end] if end < len(tokens) else PAUSE
-            closed = following & GAP_MASK >= PAUSE or roles[following >> GAP_BITS] & BOUNDARY != 0
+            closed = is_closed(tokens, end, roles)
             counts[phrase, _AFTER_IN] += after_in & closed
             counts[phrase, _USES] += 1
             counts[phrase, _OPENED] += opened

@@ -83,8 +83,11 @@ def _decode(text: np.ndarray, at: int) -> tuple[int, int]:
 
 
 @kernel
-def _rare_piece(text: np.ndarray, at: int, end: int, kinds: np.ndarray, inside: bool) -> int:
-    """How many bytes from here belong to a word, when they are no ASCII letter. Follows words.WORD."""
+def _rare_piece(text: np.ndarray, at: int, end: int, kinds: np.ndarray, inside: int) -> int:
+    """How many bytes from here belong to a word, when they are no ASCII letter. Follows words.WORD.
+
+    `inside` is how many bytes the word has so far.
+    """
     code, size = _decode(text, at)
     following = text[at + size] if at + size < end else 0
     if kinds[code] == _LETTER:
@@ -97,9 +100,11 @@ def _rare_piece(text: np.ndarray, at: int, end: int, kinds: np.ndarray, inside: 
                 return close - at + 1 if close > at + 1 and text[close - 1] != 32 else 0
             if not 32 <= text[close] < 127:
                 break
-    elif inside and code in (_APOSTROPHE, _CURLY_APOSTROPHE):
+    elif inside > 0 and code in (_APOSTROPHE, _CURLY_APOSTROPHE):
         return size if 97 <= following | 32 <= 122 else 0
-    elif inside and code == _POINT:
+    elif (inside > 0 and code == _AMPERSAND) or (inside == 1 and code == _SLASH):  # R&D, I/O
+        return 1 if 65 <= text[at - 1] <= 90 and 65 <= following <= 90 else 0
+    elif inside > 0 and code == _POINT:
         return 1 if 48 <= text[at - 1] <= 57 and 48 <= following <= 57 else 0
     return 0
 
@@ -116,7 +121,7 @@ def _scan(text: np.ndarray, at: int, end: int, kinds: np.ndarray, words: np.ndar
                 key = (key + np.uint64(byte)) * BASE
                 at += 1
                 continue
-            size = 0 if byte == 32 else _rare_piece(text, at, end, kinds, at > start)
+            size = 0 if byte == 32 else _rare_piece(text, at, end, kinds, at - start)
             closing = at > start and byte == _PLUS and at + 1 < end and text[at + 1] == _PLUS
             for _ in range(2 if closing else size):
                 key = (key + np.uint64(text[at])) * BASE
@@ -136,6 +141,8 @@ def _scan(text: np.ndarray, at: int, end: int, kinds: np.ndarray, words: np.ndar
             gap = PAUSE if gap in (HYPHEN, DASH) else gap
         elif kind in (_HYPHEN, _DASH) and at == previous_end:
             gap = HYPHEN if kind == _HYPHEN else DASH
+        elif code == _POINT and at == previous_end == words[max(count - 1, 0), 0] + 1 and 65 <= text[at - 1] <= 90:
+            gap = CLOSING  # an initial, which ends nothing
         elif kind == _CLOSING or (kind == _HYPHEN and gap == CLOSING):
             gap = max(gap, CLOSING)
         elif kind == _HYPHEN and gap == HYPHEN:

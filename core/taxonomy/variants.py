@@ -50,12 +50,29 @@ def paddings(labels: Spellings, kept: np.ndarray, lexicon: Lexicon, grammar: Gra
     return lexicon.among(CARRIERS)[labels.heads] & (core >= 0) & kept[core] & (labels.tokens.lengths[core] > 1)
 
 
+def _wordings(labels: Spellings, lexicon: Lexicon) -> list[list[str]]:
+    words = [lexicon.words[word] for word in lexicon.word_of[labels.surfaces].tolist()]
+    return [words[start:end] for start, end in pairwise(labels.tokens.offsets.tolist())]
+
+
+def undefined_acronyms(labels: Spellings, kept: np.ndarray, frequency: np.ndarray, lexicon: Lexicon) -> np.ndarray:
+    """(long form, acronym) pairs for corpora of titles, which define nothing: the initials fit one common topic."""
+    wording, by_initials = _wordings(labels, lexicon), defaultdict(list)
+    for phrase in np.flatnonzero(kept & (labels.tokens.lengths > 2)).tolist():
+        by_initials["".join(word[0] for word in wording[phrase])].append(phrase)
+    pairs = []
+    for phrase in np.flatnonzero((labels.tokens.lengths == 1) & (lexicon.capitals[labels.heads] > 2)).tolist():
+        fitting = [each for each in by_initials[wording[phrase][0]] if 3 * frequency[each] >= frequency[phrase]]
+        pairs += [(fitting[0], phrase)] if len(fitting) == 1 else []
+    return np.array(pairs, np.int64).reshape(-1, 2)
+
+
 def _content(words: list[str]) -> list[str]:
     """Without stop words, and with "cluster of galaxies" turned into "galaxy cluster"."""
     if "of" in words[1:-1]:
         place = words.index("of", 1)
         words = words[place + 1 :] + words[:place]
-    return [word for word in words if word not in STOP_WORDS] or words
+    return [word for word in words if word not in STOP_WORDS and word != "based"] or words
 
 
 def _plainly_the_same(one: list[str], other: list[str]) -> bool:
@@ -66,7 +83,9 @@ def _plainly_the_same(one: list[str], other: list[str]) -> bool:
         uninflected(one[-1]) == uninflected(other[-1]) and "ed" in (one[-1][-2:], other[-1][-2:])
     )
     return same_head and all(
-        uninflected(a) == uninflected(b) or len(stem(a)) >= 7 or a == b
+        uninflected(a) == uninflected(b)
+        or (len(stem(a)) >= 7 and stem(a) == stem(b))
+        or a.removesuffix("al") == b.removesuffix("al")
         for a, b in zip(one[:-1], other[:-1], strict=True)
     )
 
@@ -82,11 +101,13 @@ def concepts(
     found: Found, labels: Spellings, kept: np.ndarray, synonyms: np.ndarray, frequency: np.ndarray, lexicon: Lexicon
 ) -> np.ndarray:
     """For each phrase, the kept phrase that stands for its concept, or -1. `synonyms` holds (main, other) pairs."""
-    words = [lexicon.words[word] for word in lexicon.word_of[labels.surfaces].tolist()]
-    content = [_content(words[start:end]) for start, end in pairwise(labels.tokens.offsets.tolist())]
+    wording = _wordings(labels, lexicon)
+    content = [_content(words) for words in wording]
     families: dict[str, list[int]] = defaultdict(list)
     for phrase in np.lexsort((-frequency, ~kept)).tolist():
-        families["".join(map(stem, content[phrase]))].append(phrase)
+        stems = [stem(word) for word in content[phrase]]
+        free_order = len(stems) > 2 and "to" not in wording[phrase]  # "binary black hole", "black hole binary"
+        families["".join(sorted(stems) if free_order else stems)].append(phrase)
 
     documents: Rows = transposed(found.by_document, found.width)
     total = len(found.by_document.offsets) - 1
@@ -101,7 +122,15 @@ def concepts(
                 ):
                     concept[phrase] = leader
                     break
-    for main, other in synonyms.tolist():
-        if concept[main] >= 0 and concept[other] != concept[main] and frequency[other] <= frequency[main]:
+    clipped = [  # "convolutional network" for "convolutional neural network"
+        (phrase, short)
+        for phrase, words in enumerate(content)
+        if len(words) == 3 and concept[phrase] == phrase
+        for short in families.get(stem(words[0]) + stem(words[2]), [])[:1]
+        if 2 * frequency[short] < frequency[phrase]
+        and _used_together(documents.row(phrase), documents.row(short), total)
+    ]
+    for main, other in [*synonyms.tolist(), *clipped]:
+        if concept[main] >= 0 and concept[other] != concept[main] and frequency[other] <= 3 * frequency[main]:
             concept[other if concept[other] < 0 else concept == concept[other]] = concept[main]
     return concept

@@ -11,48 +11,64 @@ from textstrata.core.taxonomy.english import word_set
 EMPTY_HEADS = word_set(
     """ability account advance advancement advantage agenda aim alternative application approach article aspect
     attempt author background baseline basis benefit case category challenge chapter characteristic choice combination
-    comment comparison component conclusion consequence consideration contribution detail difference difficulty
-    direction discussion drawback effort era evidence example exploration finding focus framework future gain goal
-    idea impact implication importance improvement influence insight interest introduction investigation issue kind
-    lack lesson level limitation literature look manner methodology need objective one opportunity option outlook
-    overview paper paradigm part perspective pitfall possibility presence progress promise proposal prospect purpose
-    range reason relevance report result review role scenario scheme setting setup significance situation solution
-    step strategy study subject success suite summary technique term today toolbox toolkit topic trend type update
-    usage use utility variety version viewpoint way work year"""
+    comment comparison component conclusion consequence consideration contribution day decade detail difference
+    difficulty direction discussion drawback effort era evidence example exploration finding focus framework future
+    gain goal hotspot idea impact implication importance improvement influence insight interest introduction
+    investigation issue journal kind lack landscape lesson level limitation literature look majority manner
+    methodology month need objective one opportunity option outlook overview paper paradigm part perspective pitfall
+    possibility presence progress promise proposal prospect purpose range reason relevance report result review role
+    scenario scheme setting setup significance situation solution step strategy study subject success suite summary
+    technique term today toolbox toolkit topic trend type update usage use utility variety version viewpoint way week
+    work year"""
 )
 """Nouns of academic prose in any field. A phrase that ends in one is seldom a subject."""
 
 WEAK_HEADS = word_set(
     """accuracy analysis architecture assessment behavior benchmark capability condition context cost data dataset
-    design development domain effect effectiveness efficiency environment evaluation experiment factor feature gap
-    information measure measurement mechanism method metric model module number observation outcome output parameter
-    participant patient pattern people performance pipeline platform problem procedure process property protocol
-    quality rate relationship research sample score set signal size space structure system task test tool user
-    value"""
+    design development domain effect effectiveness efficiency environment evaluation experiment factor feature field
+    gap group information interval limit measure measurement mechanism method metric model module number observation
+    outcome output parameter participant patient pattern people performance pipeline platform problem procedure
+    process property protocol quality rate ratio relationship research sample score set signal size space structure
+    system task test time tool user value"""
 )
 """Nouns that end both terms ("sentiment analysis") and filler ("detailed analysis")."""
 
 EMPTY_MODIFIERS = word_set(
-    """accurate actual additional advanced alternative appropriate available based basic best better broad broader
-    careful certain challenging classic common comparable comparative competitive complete comprehensive considerable
-    consistent conventional corresponding critical crucial current detailed different difficult distinct diverse easy
-    effective efficient emerging empirical enhanced entire essential excellent existing extensive faster final first
-    flexible following full future general generic given good great greater important improved increased increasing
-    initial innovative interesting key larger largest latest leading limited main major modern multiple necessary new
-    next notable novel numerous ongoing original overall particular popular possible potential powerful practical
-    precise preliminary present previous prior promising proposed realistic recent related relevant reliable
-    remarkable rich rigorous scalable seamless second selected significant similar simple simpler smaller specific
-    standard strong stronger substantial successful suitable superior systematic third thorough traditional true
-    typical underlying unified unique updated useful valuable versatile wide"""
+    """accurate achieving actual additional addressing advanced advancing alternative analyzing applying appropriate
+    assessing available based basic benchmarking best better boosting bridging broad broader careful certain
+    challenging classic combining common comparable comparative comparing competitive complete comprehensive
+    considerable consistent conventional corresponding critical crucial current detailed developing different
+    difficult distinct diverse easy effective efficient emerging empirical enabling enhanced enhancing entire
+    essential evaluating examining excellent existing exploiting exploring extensive faster final first flexible
+    following full future general generic given good great greater harnessing higher important improved improving
+    incorporating increased increasing initial innovative integrating interesting introducing investigating key larger
+    largest last latest leading leveraging limited lower main major measuring mitigating modern multiple necessary new
+    next notable novel numerous ongoing optimizing original overall particular past popular possible potential
+    powerful practical precise predicting preliminary present previous prior promising proposed realistic recent
+    related relevant reliable remarkable rethinking revealing revisiting rich rigorous scalable seamless second
+    selected significant similar simple simpler single smaller specific standard strong stronger substantial
+    successful suitable superior systematic third thorough traditional true typical uncovering underlying unified
+    unique unlocking unveiling updated useful utilizing valuable vast versatile wide"""
 )
 """Words of praise and order, which narrow no subject down."""
+
+PROCEDURES = word_set(
+    """adaptation aggregation algorithm alignment annotation approximation calculation calibration characterization
+    classification comparison computation construction correction correlation demonstration derivation detection
+    determination distribution enhancement estimation estimator evolution extraction formation generation
+    identification implementation inference initialization integration interaction interpretation mapping matching
+    merging modality modeling monitoring optimization parameterization prediction processing production recognition
+    reconstruction reduction refinement representation sampling scaling selection separation simulation solver survey
+    synergy transformation transition understanding validation variation verification"""
+)
+"""Things done in every field. They end good terms ("pose estimation") but name nothing by themselves."""
 
 NUMERALS = word_set("one two three four five six seven eight nine ten ii iii iv vi vii viii ix xi xii")
 
 CARRIERS = word_set(
     """algorithm application approach architecture benchmark capability data dataset framework mechanism method
     methodology model module paradigm performance pipeline problem procedure process research scheme setting solution
-    strategy study system task technique technology tool"""
+    strategy study system task technique technology tool utilization"""
 )
 """Nouns that can follow a subject without changing it."""
 

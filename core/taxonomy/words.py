@@ -12,7 +12,9 @@ LONGEST_FORMULA = 80
 # Inline LaTeX belongs to the word it touches, so that "Ly$\alpha$" and "$k$-means" survive and "\rm" is seen for what
 # it is. tokens.py finds the same words in bulk.
 _PIECE = rf"(?:[\w\u0300-\u036f{{}}]|\\[!-~]|\$[ -#%-~]{{0,{LONGEST_FORMULA}}}[!-#%-~]\$)"
-WORD = re.compile(rf"{_PIECE}(?:{_PIECE}|['’](?=[a-zA-Z])|(?<=[0-9])\.(?=[0-9]))*(?:\+\+)?")
+WORD = re.compile(
+    rf"(?:[A-Z]/(?=[A-Z]))?{_PIECE}(?:{_PIECE}|['’](?=[a-zA-Z])|(?<=[A-Z])&(?=[A-Z])|(?<=[0-9])\.(?=[0-9]))*(?:\+\+)?"
+)
 _BETWEEN_WORDS = re.compile(r"\s+|[-‐‑–]|--")
 
 _ACCENTS = {"'": "\u0301", "`": "\u0300", '"': "\u0308", "^": "\u0302", "~": "\u0303", "c{": "\u0327", "v{": "\u030c"}

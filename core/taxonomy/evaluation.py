@@ -1,8 +1,10 @@
 """How well a tree agrees with a hierarchy made by people (GraBTax, section 4.2, and two F1 scores)."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
+
+import numpy as np
 
 from textstrata.core.errors import InputError
 
@@ -24,31 +26,37 @@ def score_tree(edges: Edges, gold_edges: Edges) -> TreeScore:
 
     Topics that the gold lacks are stepped over. Gold topics that the tree lacks count as misplaced.
     """
+    tallies = _tallies(edges, gold_edges)
+    exact, partial = tallies[:, :2].mean(axis=0).tolist()
+    totals = tallies.sum(axis=0).tolist()
+    return TreeScore(exact, partial, f1(*totals[2:6]), f1(*totals[6:]))
+
+
+def edge_tallies(edges: Edges, gold_edges: Edges) -> np.ndarray:
+    """(gold topics, 4). The sums of the columns are the arguments of `f1` for edges, so topics can be resampled."""
+    return _tallies(edges, gold_edges)[:, 2:6].astype(int)
+
+
+def _tallies(edges: Edges, gold_edges: Edges) -> np.ndarray:
+    """For each gold topic: its exact and partial match, then the four counts of `f1` for edges and for ancestors."""
     gold, whole = _parents_by_child(gold_edges), _parents_by_child(edges)
     if not gold:
         raise InputError("The hierarchy to score against has no parent and child pairs.")
     scored = {None, *gold}
     tree = {topic: scored & _steps_up(whole, topic, halt_at=scored).keys() for topic in gold}
-    exact = partial = 0.0
-    tally: Counter[str] = Counter()
+    rows = []
     for topic, wanted in gold.items():
         given = tree[topic]
         above, gold_above = _steps_up(tree, topic), _steps_up(gold, topic)
         above.pop(None, None)
         gold_above.pop(None, None)
         common = above.keys() & gold_above.keys()
-        match = len(given & wanted) / max(len(given), 1)
-        exact += match
-        partial += match or max((1 / (above[each] * gold_above[each]) for each in common), default=0)
+        exact = len(given & wanted) / max(len(given), 1)
+        partial = exact or max((1 / (above[each] * gold_above[each]) for each in common), default=0)
         right = len(given & wanted - {None})
-        tally.update(right=right, linked=len(given - {None}), found=int(right > 0), wanted=int(wanted != {None}))
-        tally.update(common=len(common), above=len(above), gold_above=len(gold_above))
-    return TreeScore(
-        exact / len(gold),
-        partial / len(gold),
-        _f1(tally["right"], tally["linked"], tally["found"], tally["wanted"]),
-        _f1(tally["common"], tally["above"], tally["common"], tally["gold_above"]),
-    )
+        links = right, len(given - {None}), right > 0, wanted != {None}
+        rows.append((exact, partial, *links, len(common), len(above), len(common), len(gold_above)))
+    return np.array(rows, float)
 
 
 def _parents_by_child(edges: Edges) -> Parents:
@@ -73,7 +81,8 @@ def _steps_up(parents: Parents, topic: str | None, halt_at: Container[str | None
     return steps
 
 
-def _f1(right: int, given: int, found: int, wanted: int) -> float:
+def f1(right: float, given: float, found: float, wanted: float) -> float:
+    """With precision right / given and recall found / wanted."""
     if not right:
         return 0.0
     precision, recall = right / given, found / wanted

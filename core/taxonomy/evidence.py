@@ -3,14 +3,15 @@
 Each cue is a number for a (child, parent) pair. Their weighted sum is the log of the odds of the link.
 """
 
-import re
 from collections.abc import Mapping
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from textstrata.core.taxonomy.embeddings import Embedder
+from textstrata.core.taxonomy.english import stem
 from textstrata.core.taxonomy.index import TopicIndex
 from textstrata.core.taxonomy.profiles import Profiles
 from textstrata.core.taxonomy.query import Query
@@ -26,22 +27,27 @@ class Cue(NamedTuple):
 
 
 CUES = {
-    "contains": Cue(0.34, 0.57, "Its name contains the parent's"),
-    "unshared": Cue(-1.79, -0.91, "The parent's name has few words that its own lacks"),
-    "mentions": Cue(0.75, 0.45, "Its papers use the parent's words"),
-    "mentioned": Cue(0.55, 0.31, "The parent's papers use its words"),
-    "together": Cue(0.87, 0.98, "They share more papers than chance would give"),
-    "dependent": Cue(-6.19, -6.11, "The parent does not depend on it"),
-    "context": Cue(0.27, 0.15, "Their papers have a similar vocabulary"),
-    "example": Cue(1.50, 1.23, "Authors give it as an example or kind of the parent"),
-    "counterexample": Cue(-2.70, -2.29, "Authors do not give the parent as an example of it"),
-    "field": Cue(0.58, 0.56, "Authors speak of work “in” the parent, as of a field"),
-    "narrow": Cue(-0.63, -0.50, "The parent's papers are varied"),
-    "repeated": Cue(-2.06, -1.74, "Papers name the parent in passing, as background"),
-    "meaning": Cue(0.00, 0.62, "The embedding model finds their names close in meaning"),
-    "central": Cue(0.00, 0.21, "The embedding model finds the parent central to the topics"),
+    "contains": Cue(0.17, 0.20, "Its name contains the parent's"),
+    "contained": Cue(-6.31, -7.45, "The parent's name does not contain its own"),
+    "unshared": Cue(-1.45, -0.54, "The parent's name has few words that its own lacks"),
+    "mentions": Cue(0.39, -0.08, "Its papers use the parent's words"),
+    "mentions all": Cue(0.46, 0.58, "Its papers use every one of the parent's words"),
+    "mentioned": Cue(0.64, 0.36, "The parent's papers use its words"),
+    "together": Cue(0.67, 0.76, "They share more papers than chance would give"),
+    "dependent": Cue(-3.54, -2.81, "The parent does not depend on it"),
+    "context": Cue(0.20, 0.04, "Their papers have a similar vocabulary"),
+    "example": Cue(1.48, 1.18, "Authors give it as an example or kind of the parent"),
+    "counterexample": Cue(-2.75, -2.22, "Authors do not give the parent as an example of it"),
+    "field": Cue(0.61, 0.57, "Authors speak of work “in” the parent, as of a field"),
+    "narrow": Cue(-0.65, -0.36, "The parent's papers are varied"),
+    "repeated": Cue(-0.49, -0.63, "Papers name the parent in passing, as background"),
+    "slight": Cue(-4, -4, "The parent is an established topic"),
+    "smaller": Cue(-0.5, -0.5, "The parent is in at least as many papers"),
+    "meaning": Cue(0.00, 0.74, "The embedding model finds their names close in meaning"),
+    "central": Cue(0.00, 0.24, "The embedding model finds the parent central to the topics"),
 }
-_ENDING = re.compile(r"(?<=...)(?:ation|ion|ing|ed|al|ive|[eo]r|ary|ic|e|y)$")
+
+COMMON = 25
 
 
 class Evidence:
@@ -54,14 +60,21 @@ class Evidence:
             name: cue.weight_with_model if embedder else cue.weight for name, cue in CUES.items()
         }
         # Under "machine translation", that two topics both say "translation" tells nothing.
-        wordings = [sorted(set(wording) - query.words or set(wording)) for wording in graph.wordings]
-        self._stems, _ = incidence([_ENDING.sub("", word) for word in wording] for wording in wordings)
+        wordings = [sorted(set(wording) - query.words or set(wording) or {""}) for wording in graph.wordings]
+        self._stems, _ = incidence([stem(word) for word in wording] for wording in wordings)
         words, spelled = incidence(wordings)
-        self._mean_over_name = csr_array(diags_array(1 / words.sum(axis=1).clip(1)) @ words)
+        self._mean_over_name = csr_array(diags_array(1 / words.sum(axis=1)) @ words)
+        self._words = words
+        lengths = np.diff(words.indptr)
+        self._nth_words = [words.indices[words.indptr[:-1] + np.minimum(n, lengths - 1)] for n in range(lengths.max())]
         profiles = Profiles(index, topics.documents_of.take(ids))
-        self._mentions, usual = profiles.use_of(spelled)
+        mentions, usual = profiles.use_of(spelled)
+        self._mentions = mentions.maximum(
+            words * np.float32(np.log1p(100))
+        )  # even a term in no record has its own words
+        self._excess = (self._mentions.mean(axis=0) - np.float32(np.log1p(COMMON))).clip(0) * bool(query.anchors)
         self._usual_mentions = self._mean_over_name @ usual
-        self._mean_mentions = (self._mean_over_name @ self._mentions.mean(axis=0)).mean()
+        self._mean_mentions = (self._mean_over_name @ (self._mentions.mean(axis=0) - self._excess)).mean()
         self._signatures = profiles.signatures()
         self._by_signature_word = self._signatures.T.tocsr()
         sightings = topics.broader.take(ids)
@@ -72,6 +85,8 @@ class Evidence:
             "narrow": profiles.narrowness(),
             "repeated": np.log((topics.uses[ids] + 2) / (graph.frequency + 1)),
         }
+        if query.anchors:  # mined topics, unlike a user's terms, include many that are too slight to be parents
+            breadth["slight"] = 1 / np.sqrt(graph.frequency)
         if self._vectors is not None:
             breadth["central"] = _standardised(self._vectors @ self._vectors.mean(axis=0))
         self._breadth = {name: (cue - cue.mean()).astype(np.float32) for name, cue in breadth.items()}
@@ -80,12 +95,16 @@ class Evidence:
         """Each cue as (children, all topics)."""
         counts = self.graph.counts[children].astype(np.float32).toarray()
         shared, sizes = (self._stems[children] @ self._stems.T).toarray(), self._stems.sum(axis=1)
-        mentions = (self._mean_over_name @ self._mentions[children].toarray().T).T
+        by_word = self._mentions[children].toarray() - self._excess * ~self._words[children].astype(bool).toarray()
+        mentions = (self._mean_over_name @ by_word.T).T
+        weakest = reduce(np.minimum, (by_word[:, words] for words in self._nth_words))
         mentioned = (self._mean_over_name[children] @ self._mentions.T).toarray()
         cues = self._breadth | {
             "contains": ((shared == sizes) & (sizes < sizes[children, None])).astype(np.float32),
+            "contained": ((shared == sizes[children, None]) & (sizes > shared)).astype(np.float32),
             "unshared": np.log((1 + sizes - shared) / 3),
             "mentions": mentions - self._mean_mentions,
+            "mentions all": weakest - self._mean_mentions,
             "mentioned": mentioned - self._usual_mentions[children, None],
             "together": np.log((counts + 0.5) / (self._expected(children) + 0.5)),
             "dependent": np.sqrt(counts / (self.graph.frequency + 1).astype(np.float32)),
@@ -93,6 +112,9 @@ class Evidence:
             "example": np.log1p(self._broader[children].toarray()),
             "counterexample": np.log1p(self._broader[:, children].toarray().T),
         }
+        if self.query.anchors:
+            size = np.log(self.graph.frequency, dtype=np.float32)
+            cues["smaller"] = (size[children, None] - size).clip(0)
         if self._vectors is not None:
             cues["meaning"] = _likeness(self._vectors[children] @ self._vectors.T, children)
         return {name: np.broadcast_to(cue, counts.shape) for name, cue in cues.items()}

@@ -7,13 +7,19 @@ from textstrata.core.taxonomy.tree import ROOT, display_order
 
 EVEN_CHANCE = 0.07  # a link this likely to be the very best is about as often sensible as not
 SURE_CHANCE = 0.3  # a topic with such a link is not made a branch
-WEAKEST_CHANCE = 0.04
+WEAKEST_CHANCE = 0.13
+LEADING_CHANCE = 0.04
+NEARLY = 0.5
+INHERIT = 0.5
+FIT_POWER = 3
+FEW_TOPICS = 40
 PATH_PARENTS = 4
 PATH_STEPS = 3
 HEAD_CANDIDATES = 150
 WORTH_POWER = 0.75
 OWN = 1.0
-HEAD_POWER = 0.0
+LARGEST_SHARE = 0.3
+SMALLEST_OFFSHOOT = 4
 
 
 def _fit(chance: np.ndarray) -> np.ndarray:
@@ -38,7 +44,9 @@ def choose_heads(chances: csr_array, relevance: np.ndarray, count: int) -> np.nd
     worth = relevance**WORTH_POWER
     parents, values = _best_parents(chances, PATH_PARENTS)
     fit = _fit(values)
-    eligible = values[:, 0] <= max(SURE_CHANCE, values[:, 0].min())
+    # A topic need not give way to a parent that matters less than it does.
+    claim = values[:, 0] * np.minimum(relevance[parents[:, 0]] / relevance, 1)
+    eligible = claim <= max(SURE_CHANCE, claim.min())
     promise = worth + np.bincount(parents.ravel(), (fit * worth[:, None]).ravel(), len(worth))
     options = np.flatnonzero(eligible)
     options = options[np.argsort(-promise[options], kind="stable")[: max(HEAD_CANDIDATES, count)]]
@@ -46,7 +54,7 @@ def choose_heads(chances: csr_array, relevance: np.ndarray, count: int) -> np.nd
     reach[options, np.arange(len(options))] = 1
     for _ in range(PATH_STEPS):
         reach = np.maximum(reach, (fit[:, :, None].astype(np.float32) * reach[parents]).max(axis=1))
-    stature = worth[options] ** HEAD_POWER * (1 - fit[options, 0]) ** OWN
+    stature = (1 - _fit(claim[options])) ** OWN
 
     def best_beside(others: list[int]) -> int:
         gain = worth @ (reach - reach[:, others].max(axis=1, initial=0, keepdims=True)).clip(0) * stature
@@ -80,18 +88,61 @@ def link_tree(chances: csr_array, heads: np.ndarray) -> np.ndarray:
             unplaced.remove(child)
     for child in unplaced:  # all its candidates lie below it
         parents[child] = int(heads[0])
-    return np.array(parents)
+    return _lifted(chances, np.array(parents))
 
 
-def well_placed(chances: csr_array, parents: np.ndarray, relevance: np.ndarray, least: int, most: int) -> np.ndarray:
+def _lifted(chances: csr_array, parents: np.ndarray) -> np.ndarray:
+    """Move a weakly linked topic up to its grandparent if that is nearly as likely: the broader claim is safer."""
+    while True:
+        children = np.flatnonzero((parents != ROOT) & (parents[parents] != ROOT))
+        if not len(children):
+            return parents
+        own, higher = chances[children, parents[children]], chances[children, parents[parents[children]]]
+        moved = children[(own < SURE_CHANCE) & (higher > NEARLY * own)]
+        if not len(moved):
+            return parents
+        parents[moved] = parents[parents[moved]]
+
+
+def balanced(chances: csr_array, heads: np.ndarray, count: int) -> np.ndarray:
+    """Heads without a lopsided branch: its largest subtree becomes a branch, in place of the smallest if need be."""
+    for _ in range(count):
+        parents = link_tree(chances, heads)
+        sizes = np.ones(len(parents), int)
+        for child in reversed(display_order(parents, sizes)):
+            sizes[parents[child]] += sizes[child] * (parents[child] != ROOT)
+        heads = heads[np.argsort(-sizes[heads], kind="stable")]
+        offshoots = sizes * (parents == heads[0])
+        to_beat = max(SMALLEST_OFFSHOOT - 1, sizes[heads[-1]] * (len(heads) == count))
+        if sizes[heads[0]] <= LARGEST_SHARE * len(parents) or offshoots.max() <= to_beat:
+            break
+        heads = np.append(heads[: count - 1], offshoots.argmax())
+    return heads
+
+
+def confidence(chances: csr_array, parents: np.ndarray) -> np.ndarray:
+    """For each topic, the chance that its parent is one of its ancestors, given that it is not a descendant."""
+    children = np.flatnonzero(parents != ROOT)
+    above, below, ancestors = (parents == ROOT).astype(float), np.zeros(len(parents)), parents[children]
+    while len(children):
+        above[children] += chances[children, ancestors]
+        np.add.at(below, ancestors, chances[ancestors, children])
+        higher = parents[ancestors]
+        children, ancestors = children[higher != ROOT], higher[higher != ROOT]
+    return (above / (1 - below).clip(1e-9)).clip(0, 1)
+
+
+def well_placed(chances: csr_array, parents: np.ndarray, relevance: np.ndarray, most: int) -> np.ndarray:
     """The positions, ascending, of the topics that best combine relevance with a convincing place. Parents stay."""
-    chance = np.where(parents == ROOT, 1, chances[np.arange(len(parents)), parents.clip(0)])
-    merit, weakest = relevance * _fit(chance) ** 2, chance.copy()
+    sure = confidence(chances, parents)
+    needed = np.where(np.arange(len(parents)) < FEW_TOPICS, LEADING_CHANCE, WEAKEST_CHANCE)
+    fit, convincing = _fit(sure), sure >= needed
     order = [each for each in display_order(parents, relevance) if parents[each] != ROOT]
     for child in order:
-        weakest[child] = min(weakest[child], weakest[parents[child]])
-    convincing = weakest >= WEAKEST_CHANCE
+        convincing[child] &= convincing[parents[child]]
+        fit[child] *= fit[parents[child]] ** INHERIT
+    merit = relevance * fit ** np.where(np.arange(len(parents)) < FEW_TOPICS, 1, FIT_POWER)
     for child in reversed(order):
         if convincing[child] == convincing[parents[child]]:
             merit[parents[child]] = max(merit[parents[child]], merit[child] * (1 + 1e-9))
-    return np.sort(np.lexsort((-merit, ~convincing))[: min(max(convincing.sum(), least), most)])
+    return np.sort(np.lexsort((-merit, ~convincing))[: min(max(convincing.sum(), FEW_TOPICS), most)])

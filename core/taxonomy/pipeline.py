@@ -14,13 +14,14 @@ from textstrata.core.taxonomy.embeddings import Embedder
 from textstrata.core.taxonomy.errors import NoTree
 from textstrata.core.taxonomy.evidence import Evidence
 from textstrata.core.taxonomy.index import TopicIndex
-from textstrata.core.taxonomy.linking import choose_heads, link_tree, well_placed
+from textstrata.core.taxonomy.linking import balanced, choose_heads, link_tree, well_placed
 from textstrata.core.taxonomy.partition import partition_tree
 from textstrata.core.taxonomy.query import OVERVIEW, Query, resolve_query
 from textstrata.core.taxonomy.reasons import Reasons
 from textstrata.core.taxonomy.selection import (
     Selection,
     apply_thresholds,
+    distinct,
     related_topics,
     threshold_ranges,
     with_thresholds,
@@ -31,7 +32,7 @@ from textstrata.core.taxonomy.weights import Subgraph
 
 DEFAULTS = TaxonomySettings()
 CACHED = 16  # results kept of each stage
-SPARE_TOPICS = 100  # the refined method weighs more topics than it shows
+SPARE_TOPICS = 150  # the refined method weighs more topics than it shows
 WORTH_SUGGESTING = 30  # topics
 TERMS_NAMED = 5
 
@@ -64,6 +65,7 @@ class Taxonomist:
         self._suggested = cached(self._suggest)
         self._related = cached(self._relate)
         self._selected = cached(apply_thresholds)
+        self._distinct = cached(distinct)
         self._given_topics = cached(index.given_topics)
         self._gathered = cached(self._gather)
         self._looked_up = cached(self._look_up)
@@ -143,8 +145,11 @@ class Taxonomist:
         if terms is None:
             query, related = self._related(text, method, stop_phrases)
             selection = self._selected(self.index.topics(method), query, related, *_thresholds(settings))
-            pool = slice(size if method == "published" else max(size, DEFAULTS.max_topics) + SPARE_TOPICS)
-            material = self._gathered(query, method, tuple(selection.ids[pool]), tuple(selection.relevance[pool]))
+            pool = size
+            if method == "refined":
+                pool = max(size, DEFAULTS.max_topics) + SPARE_TOPICS
+                selection = self._distinct(self.index.topics(method), query, selection, pool)
+            material = self._gathered(query, method, tuple(selection.ids[:pool]), tuple(selection.relevance[:pool]))
             tree = self._arrange(query, material, settings, size)
             return replace(tree, funnel=(*selection.funnel, ("In the tree", len(tree.topics))))
         root = text or OVERVIEW
@@ -198,7 +203,8 @@ def _outline(material: Material, max_branches: int, size: int | None) -> Outline
     heads = choose_heads(chances, material.relevance, max_branches)
     kept = np.arange(len(material.graph))
     if size is not None:
-        kept = well_placed(chances, link_tree(chances, heads), material.relevance, 2 * max_branches, size)
+        heads = balanced(chances, heads, max_branches)
+        kept = well_placed(chances, link_tree(chances, heads), material.relevance, size)
     return Outline(kept, material.graph.among(kept), np.searchsorted(kept, heads[np.isin(heads, kept)]))
 
 

@@ -33,7 +33,7 @@ class Profiles:
 
     def use_of(self, words: Sequence[str]) -> tuple[csr_array, np.ndarray]:
         """ln(1 + percentage of documents) for these normalised words: (topics, words), and in the whole corpus."""
-        ids = np.array([(*self._index.word_ids(word), -1)[0] for word in words] or [-1])
+        ids = np.array([(*self._index.word_ids(word), -1)[0] for word in words])
         column = np.full(len(self._usual), -1)
         column[ids] = np.arange(len(ids))
         kept = np.flatnonzero(column[self._word] >= 0)

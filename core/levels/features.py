@@ -43,6 +43,10 @@ def measure_features(passages: Passages) -> tuple[tuple[Feature, ...], np.ndarra
     return tuple(feature for feature, _ in measured), np.column_stack([values for _, values in measured])
 
 
+def column_of(features: tuple[Feature, ...], name: str) -> int:
+    return [feature.name for feature in features].index(name)
+
+
 def flesch_kincaid(words_per_sentence: np.ndarray, syllables_per_word: np.ndarray) -> np.ndarray:
     return 0.39 * words_per_sentence + 11.8 * syllables_per_word - 15.59
 
@@ -124,6 +128,10 @@ def _frequency(texts: Passages) -> Measured:
         words = f"words met less than once in {float(f'{10 ** (9 - limit):.0g}'):,.0f}"
         yield f"under_{limit}", words, "share", texts.mean(zipf < limit, ordinary)
         yield f"distinct_under_{limit}", f"different {words}", "share", texts.mean(zipf < limit, first)
+    for role in ("noun", "verb", "adjective", "adverb") if texts.lexicon.language == "en" else ():
+        among = first & texts.having("role", role)
+        yield f"{role}_rarity", f"rarity of the {role}s", "number", 3 + texts.mean(rarity - 3, among)
+        yield f"uncommon_{role}s", f"uncommon {role}s", "share", texts.mean(among & (zipf < 4), first)
     letter_rarity = texts.lexicon.letter_rarity[texts.word]
     yield "letter_rarity", "rarity of the characters", "number", texts.mean(letter_rarity, first)
 

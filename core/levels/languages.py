@@ -128,3 +128,10 @@ def character_rarity(language: str) -> dict[str, float]:
             shares[character] += count * 10 ** (-rarity / 100)
     total = shares.total()
     return {character: float(-np.log10(share / total)) for character, share in shares.items()}
+
+
+@lru_cache(4)
+def common_share(language: str, zipf: float) -> float:
+    """The share of ordinary running text that is made of words at least this frequent."""
+    lists = wordfreq.get_frequency_list(language)[: round(100 * (9 - zipf)) + 1]
+    return sum(len(words) * 10 ** (-rarity / 100) for rarity, words in enumerate(lists))

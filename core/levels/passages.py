@@ -107,13 +107,13 @@ class Passages:
 
 def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
     """How often each (row, column) pair occurs."""
-    return csr_array(
-        (np.ones(len(rows), dtype=np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape=shape
-    )
+    # Sorting packed integers is several times faster than letting SciPy sum the duplicates.
+    keys, counts = np.unique(rows.astype(np.int64) << 32 | columns.astype(np.int64), return_counts=True)
+    starts = np.searchsorted(keys, np.arange(shape[0] + 1) << 32).astype(np.int32)
+    return csr_array((counts.astype(np.float32), keys.astype(np.int32), starts), shape=shape)
 
 
-def batches(tokens: Tokens, lexicon: Lexicon) -> Iterator[Passages]:
-    """Runs of whole texts, small enough that their working arrays stay in the processor's cache."""
+def batches(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """Bounds of runs of whole texts, small enough that their working arrays stay in the processor's cache."""
     cuts = np.flatnonzero(np.diff(tokens.starts[:-1] // _BATCH_TOKENS)) + 1
-    for first, last in pairwise([0, *cuts, len(tokens.starts) - 1]):
-        yield Passages(tokens, lexicon, first, last)
+    return pairwise([0, *cuts.tolist(), len(tokens.starts) - 1])

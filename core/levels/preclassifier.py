@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textstrata.core.levels.calibration import softmax
+
 
 @dataclass(frozen=True)
 class Preclassifier:
@@ -37,8 +39,3 @@ class Preclassifier:
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
         return softmax(features @ self.weights[:-1] + self.weights[-1])
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    shares = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return shares / shares.sum(axis=1, keepdims=True)

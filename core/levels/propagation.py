@@ -11,7 +11,7 @@ from textstrata.core.levels.labels import Labels
 MOST_ROUNDS = 30
 PUBLISHED_TOLERANCE = float(np.exp(-3))
 REFINED_TOLERANCE = 1e-3
-GRAPH_SHARE = 0.5
+GRAPH_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def normalised(rows: np.ndarray) -> np.ndarray:
 
 
 def one_hot(labels: Labels) -> np.ndarray:
-    return np.eye(len(labels.names))[labels.ranks] * labels.known[:, None]
+    return ((labels.ranks[:, None] == np.arange(len(labels.names))) & labels.known[:, None]).astype(float)
 
 
 def propagate(graph: csr_array, labels: Labels, *, tolerance: float = PUBLISHED_TOLERANCE) -> Rounds:

@@ -14,6 +14,26 @@ MARGIN = 0.2
 """A level is "cannot tell" unless its probability beats a blind guess by this much."""
 
 
+@dataclass(frozen=True)
+class VersionCheck:
+    """Root mean squared error in levels, with each article held out in turn."""
+
+    error_with: float
+    error_without: float
+
+    @property
+    def helps(self) -> bool:
+        return self.error_with < 0.95 * self.error_without
+
+    @property
+    def note(self) -> str:
+        use = "and were compared with each other" if self.helps else "but comparing them did not help enough"
+        return (
+            f"Some texts are versions of one article, {use}: the cross-validated error is "
+            f"{self.error_with:.2f} levels with that, and {self.error_without:.2f} without."
+        )
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Placement:
     """Levels for some texts, which `graphs` join to the corpus: a row for each text, a column for each corpus text.
@@ -51,13 +71,16 @@ class Levelling(Placement):
     """Levels for a whole corpus. Known texts keep their label, with probability 1.
 
     `history` is (rounds + 1, texts, levels), with zeros for a text not reached yet, and `changes` is (rounds,).
-    For known texts, `prior` is what the other labels say of them.
+    For known texts, `prior` is what the other labels say of them. `probabilities` are the last round raised to the
+    power `sharpening`. `versions` is set if comparing versions of one article was tried.
     """
 
     labels: Labels
     settings: LevelSettings
     history: np.ndarray
     changes: np.ndarray
+    sharpening: float
+    versions: VersionCheck | None
     notes: tuple[str, ...]
 
     @cached_property

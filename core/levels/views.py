@@ -1,94 +1,204 @@
-"""The views in which texts are compared. A `Space` is fitted to a corpus once, and then places any text in them."""
+"""The views in which texts are compared."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, fields
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
+from textstrata.core.levels.company import Company
 from textstrata.core.levels.coupling import VIEWS, coupling_factor, word_distributions
-from textstrata.core.levels.features import PUBLISHED_FAMILIES, Feature
+from textstrata.core.levels.features import PUBLISHED_FAMILIES, column_of, flesch_kincaid
 from textstrata.core.levels.measurements import Measurements
+from textstrata.core.levels.space import Space, unit_rows, whitening, with_data
+from textstrata.core.levels.versions import article_sums
+
+COUPLED_VIEWS = {"published": tuple(VIEWS), "refined": tuple(f"company_{view}" for view in VIEWS)}
+_FAMILIES = {"sur": ("length", "surface"), "lex": ("frequency", "cohesion"), "syn": ("grammar",)}
+_TERM_WEIGHTS = {"words": 1.0, "parts": 1.0, "pairs": 1.0, "patterns": 0.7}
 
 
 @dataclass(frozen=True)
 class Views:
-    """A row for each text. `values` holds the raw features, and `standard` the same as clipped z-scores."""
+    """A row for each text. `values` holds the raw features, and `standard` the same as clipped z-scores.
+
+    `linguistic`, `sur`, `lex` and `syn` are the paper's views, and `company_*` the refined method's coupled ones.
+    `basis` is what the prior regresses on, in the blocks that `block_of` gives for its columns.
+    """
 
     values: np.ndarray
     standard: np.ndarray
+    difficulty: np.ndarray
+    words: csr_array
     linguistic: np.ndarray
     sur: np.ndarray
     lex: np.ndarray
     syn: np.ndarray
-    words: csr_array
+    company_sur: np.ndarray
+    company_lex: np.ndarray
+    company_syn: np.ndarray
+    basis: np.ndarray
 
     @property
     def lengths(self) -> np.ndarray:
         """Words in each text."""
         return self.values[:, 0]
 
-
-@dataclass(frozen=True)
-class Space:
-    """`spellings` is the vocabulary as UTF-8, a word a line. `sur`, `lex` and `syn` are its coupling factors."""
-
-    spellings: np.ndarray
-    idf: np.ndarray
-    centre: np.ndarray
-    spread: np.ndarray
-    sur: np.ndarray
-    lex: np.ndarray
-    syn: np.ndarray
-
-    @classmethod
-    def fit(cls, measured: Measurements) -> "Space":
-        texts_with = np.bincount(measured.counts.indices, minlength=measured.counts.shape[1])
-        used = np.flatnonzero(texts_with)
-        distributions = word_distributions(measured.sentence_scores, measured.sentence_words)[:, used]
-        scaled = _scaled(measured.features, measured.values)
-        written = scaled[measured.values[:, 0] > 0] if len(used) else scaled
-        spread = written.std(axis=0)
-        return cls(
-            np.frombuffer("\n".join(measured.lexicon.words[index] for index in used).encode(), dtype=np.uint8),
-            1 + np.log((1 + len(scaled)) / (1 + texts_with[used])),
-            written.mean(axis=0),
-            np.where(spread > 1e-9, spread, 1),
-            **{view: coupling_factor(distributions[list(scores)]) for view, scores in VIEWS.items()},
-        )
-
-    @cached_property
-    def vocabulary(self) -> dict[str, int]:
-        return {word: index for index, word in enumerate(self.spellings.tobytes().decode().split("\n")) if word}
-
-    def project(self, measured: Measurements) -> Views:
-        columns = np.array([self.vocabulary.get(word, -1) for word in measured.lexicon.words], dtype=np.int32)
-        shared = measured.counts[:, columns >= 0]
-        counts = csr_array(
-            (shared.data, columns[columns >= 0][shared.indices], shared.indptr), shape=(shared.shape[0], len(self.idf))
-        )
-        tfidf = with_data(counts, counts.data * self.idf[counts.indices])
-        standard = (_scaled(measured.features, measured.values) - self.centre) / self.spread
-        published = [feature.family in PUBLISHED_FAMILIES for feature in measured.features]
-        return Views(
-            measured.values,
-            standard.clip(-4, 4).astype(np.float32),
-            standard[:, published].astype(np.float32),
-            *((tfidf @ factor).astype(np.float32) for factor in (self.sur, self.lex, self.syn)),
-            unit_rows(with_data(counts, (1 + np.log(counts.data)) * self.idf[counts.indices])),
-        )
+    def take(self, rows: np.ndarray) -> "Views":
+        return Views(*(getattr(self, each.name)[rows] for each in fields(self)))
 
 
-def with_data(matrix: csr_array, data: np.ndarray) -> csr_array:
-    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+def block_of(space: Space) -> np.ndarray:
+    """The name of the block that each column of the basis belongs to."""
+    return space.arrays["blocks"]
 
 
-def unit_rows(matrix: csr_array) -> csr_array:
-    norms = np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1))
-    return with_data(matrix, (matrix.data / np.repeat(norms, np.diff(matrix.indptr))).astype(np.float32))
+def word_counts(space: Space, measured: Measurements) -> csr_array:
+    """Counts by the corpus's vocabulary. Each word that it lacks is an entry of its own in one last column."""
+    spelled = space.learn(
+        "words.spellings", lambda: np.frombuffer("\n".join(measured.lexicon.words).encode(), np.uint8)
+    )
+    vocabulary = {word: index for index, word in enumerate(spelled.tobytes().decode().splitlines())}
+    columns = np.array([vocabulary.get(word, len(vocabulary)) for word in measured.lexicon.words], dtype=np.int32)
+    counts = measured.counts
+    return csr_array((counts.data, columns[counts.indices], counts.indptr), (counts.shape[0], len(vocabulary) + 1))
 
 
-def _scaled(features: tuple[Feature, ...], values: np.ndarray) -> np.ndarray:
-    """Counts and shares are skewed; their logarithms and roots are nearer to normal."""
-    scales = {"count": np.log1p, "share": np.sqrt, "number": np.asarray}
-    return np.column_stack([scales[feature.unit](column) for feature, column in zip(features, values.T, strict=True)])
+def word_vectors(space: Space, counts: csr_array) -> csr_array:
+    """Unit TF-IDF rows, whose dot products are cosines. Unknown words add to a row's length, and match nothing."""
+    vectors = unit_rows(counts, (1 + np.log(counts.data)) * _idf(space, "words", counts)[counts.indices])
+    return vectors[:, :-1]
+
+
+def project(space: Space, measured: Measurements, articles: np.ndarray, counted: np.ndarray) -> Views:
+    """Place texts in every view. `articles` joins versions, and `counted` marks the texts that are the corpus's own."""
+    features, counts = measured.features, word_counts(space, measured)
+    scales = {"count": np.log1p, "share": np.sqrt, "number": np.asarray}  # counts and shares are skewed
+    scaled = np.column_stack(
+        [scales[each.unit](column) for each, column in zip(features, measured.values.T, strict=True)]
+    )
+    written = measured.feature("words") > 0
+    # An empty text is put at the centre, where it distorts no scale.
+    scaled[~written] = space.learn("typical", lambda: scaled[written].sum(axis=0) / max(written.sum(), 1))
+    standard = space.standardise("features", scaled)
+
+    def columns(*names: str) -> np.ndarray:
+        return standard[:, [column_of(features, name) for name in names]]
+
+    def families(names: tuple[str, ...]) -> list[bool]:
+        return [feature.family in names for feature in features]
+
+    difficulty = space.standardise(
+        "difficulty", columns("sentence_length", "distinct_letters", "distinct_rarity").sum(axis=1)
+    )
+    terms = {"words": counts} | {kind: space.compact(kind, each) for kind, each in measured.terms.items()}
+    lean = space.standardise("lean", 2.5 * difficulty + columns("words")[:, 0], 3)
+    company, familiarity = _company(space, terms, standard, lean, articles, counted)
+    formulas = space.standardise("formulas", _formulas(measured))
+    words = word_vectors(space, counts)
+    outline = np.hstack([formulas, 1.5 * formulas[:, :2], 0.15 * standard, 0.15 * company])
+    blocks = {
+        "difficulty": difficulty[:, None],
+        "features": standard,
+        "formulas": formulas,
+        "outline": space.kernel_map("outline", outline, lambda squares: np.exp(-np.sqrt(squares)), 128),
+        "length": space.kernel_map("length", formulas[:, :1], lambda squares: np.exp(-6 * squares), 10),
+        "company": company,
+        "like company": space.kernel_map("like company", company, lambda squares: np.exp(-squares), 128),
+        "familiarity": familiarity,
+        "wording": _wording(space, words, terms["patterns"]),
+    }
+    if space.learn("has versions", lambda: np.bincount(articles).max() > 1):
+        own = np.hstack([standard, formulas])
+        blocks["versions"] = own - article_sums(own, articles) / np.bincount(articles)[articles, None]
+    space.learn("blocks", lambda: np.repeat(list(blocks), [block.shape[1] for block in blocks.values()]))
+    coupled = {view: company[:, families(names)] for view, names in _FAMILIES.items()}
+    return Views(
+        values=measured.values,
+        standard=standard,
+        difficulty=difficulty.astype(float),
+        words=words,
+        linguistic=space.standardise("linguistic", measured.values[:, families(PUBLISHED_FAMILIES)], 10),
+        **_coupled(space, measured, counts),
+        **{f"company_{view}": each @ space.axes(view, each, 8) for view, each in coupled.items()},
+        basis=np.hstack([space.balance(f"{name} block", block) for name, block in blocks.items()]),
+    )
+
+
+def _idf(space: Space, name: str, terms: csr_array) -> np.ndarray:
+    def inverse_frequency() -> np.ndarray:
+        holders = np.bincount(terms.indices, minlength=terms.shape[1])
+        return (1 + np.log((1 + terms.shape[0]) / (1 + holders))).astype(np.float32)
+
+    return space.learn(f"{name}.idf", inverse_frequency)
+
+
+def _coupled(space: Space, measured: Measurements, counts: csr_array) -> dict[str, np.ndarray]:
+    """The paper's three coupled TF-IDF matrices, as points with the same distances."""
+    tfidf = with_data(counts, counts.data * _idf(space, "words", counts)[counts.indices])
+
+    def coupled(view: str) -> np.ndarray:
+        def factor() -> np.ndarray:
+            wordlike = np.flatnonzero(measured.lexicon.is_word)
+            scores = measured.sentence_scores[:, VIEWS[view]]
+            for_words = coupling_factor(word_distributions(scores, measured.sentence_words)[:, wordlike])
+            whole = np.zeros((counts.shape[1], for_words.shape[1]), dtype=np.float32)
+            whole[wordlike] = for_words
+            return whole
+
+        return tfidf @ space.learn(f"{view}.coupling", factor)
+
+    return {view: coupled(view) for view in VIEWS}
+
+
+def _company(
+    space: Space,
+    terms: dict[str, csr_array],
+    standard: np.ndarray,
+    difficulty: np.ndarray,
+    articles: np.ndarray,
+    counted: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The features of the texts that each text shares terms with, and how familiar its terms are from easy texts."""
+    axes = space.axes("features", standard, 40)
+    traits, profile, familiarity = space.balance("traits", standard @ axes), np.zeros_like(standard), []
+    for kind, weight in _TERM_WEIGHTS.items():
+        company = Company(space, kind, terms[kind], articles, counted)
+        profile += weight * space.standardise(f"{kind}.profile", company.profile(traits) @ axes.T)
+        if kind in ("words", "parts"):
+            familiarity.append(company.familiarity(difficulty))
+    return space.standardise("company", profile), space.standardise("familiarity", np.hstack(familiarity))
+
+
+def _formulas(measured: Measurements) -> np.ndarray:
+    """Length, and the classic readability formulas up to scale. Many published scales were set with their help."""
+    feature = measured.feature
+    length, letters, long_words = np.minimum(feature("sentence_length"), 50), feature("letters"), feature("syllables_3")
+    return np.column_stack(
+        [
+            np.log1p(feature("words")),
+            np.sqrt(feature("words")),
+            length,
+            letters,
+            *(feature(name) for name in ("syllables", "distinct_rarity", "distinct_letters")),
+            flesch_kincaid(length, feature("syllables")),
+            4.71 * letters + 0.5 * length,  # automated readability index
+            5.88 * letters - 29.6 / np.maximum(length, 2),  # Coleman-Liau
+            np.sqrt(long_words * length),  # SMOG
+            length + 100 * long_words,  # Gunning fog
+            length + 100 * feature("letters_over_6"),  # LIX
+            0.05 * length + 15.8 * feature("distinct_under_4.5"),  # Dale-Chall, with frequency for its word list
+        ]
+    )
+
+
+def _wording(space: Space, words: csr_array, patterns: csr_array) -> np.ndarray:
+    """The main axes of TF-IDF over words and patterns of word classes, found from a sample of the corpus."""
+    joined = hstack(
+        [words, 0.8 * unit_rows(patterns, np.sqrt(_idf(space, "patterns", patterns))[patterns.indices])], "csr"
+    )
+
+    def axes() -> np.ndarray:
+        sample = joined[:768]
+        return sample.T @ whitening((sample @ sample.T).toarray(), 96)
+
+    return joined @ space.learn("wording.axes", axes)

@@ -1,20 +1,21 @@
 """Learn acronyms from "long form (LF)", so that "offline RL" has the key of "offline reinforcement learning"."""
 
 import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Table, Tally, kernel, merge, slot_of, table_of, take
+from textstrata.core.taxonomy.counting import Table, Tally, inner, kernel, look_up, merge, table_of, take
 from textstrata.core.taxonomy.english import STOP_WORDS, stem
 from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.matching import Mine
 from textstrata.core.taxonomy.packed import BASE, Rows, Strings
 from textstrata.core.taxonomy.spellings import Spellings
-from textstrata.core.taxonomy.tokens import BRACKET, CLOSING, DASH, GAP_BITS, GAP_MASK, HYPHEN, MARKUP, Shard
+from textstrata.core.taxonomy.tokens import BRACKET, CLOSING, DASH, GAP_BITS, GAP_MASK, HYPHEN, Shard
 
 LONGEST_FORM = 8
 _E, _X = b"ex"
@@ -38,6 +39,8 @@ class _Letters(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Acronyms:
+    mine: Mine
+    """The corpus, with each acronym hidden where it means something else."""
     keys: np.ndarray
     scales: np.ndarray
     """By surface. An acronym has those of its long form."""
@@ -50,7 +53,7 @@ class Acronyms:
     """(pairs, 2): keys of long forms that word one sense of one acronym differently."""
 
 
-@kernel
+@inner
 def _long_form_start(tokens: np.ndarray, at: int, letters: _Letters) -> int:
     """Where the words that the acronym at `at` stands for begin, or -1.
 
@@ -87,7 +90,8 @@ def _definitions(shard: Shard, letters: _Letters) -> tuple[np.ndarray, np.ndarra
     """Each definition's place, its key, and its acronym's number followed by the long form's tokens."""
     tokens, size = shard.tokens, 0
     places, keys = np.empty(len(tokens), np.int64), np.empty(len(tokens), np.uint64)
-    examples, limits = np.empty(2 * len(tokens), np.int32), np.zeros(len(tokens) + 1, np.int64)
+    examples, limits = np.empty(2 * len(tokens), np.int32), np.empty(len(tokens) + 1, np.int64)
+    limits[0] = 0
     for at in range(len(tokens)):
         if tokens[at] & GAP_MASK != BRACKET or (at + 1 < len(tokens) and tokens[at + 1] & GAP_MASK < CLOSING):
             continue
@@ -116,17 +120,21 @@ def _count_definitions(shard: Shard, letters: _Letters) -> Tally:
 @kernel
 def _hide_other_senses(shard: Shard, letters: _Letters, other_senses: Table) -> Shard:
     """Keep an acronym out of phrases in the documents that define it as something other than its main sense."""
-    tokens, bounds = shard.tokens.copy(), shard.bounds
+    tokens, bounds, acronym = shard.tokens, shard.bounds, letters.acronym
     places, keys, _ = _definitions(shard, letters)
-    title = 0
-    for number, place in enumerate(places):
-        while bounds[title + 2] <= place:
-            title += 2
-        if other_senses.values[slot_of(other_senses.keys, other_senses.values, keys[number])] >= 0:
-            for at in range(bounds[title], bounds[title + 2]):
-                if letters.acronym[tokens[at] >> GAP_BITS] == letters.acronym[tokens[place] >> GAP_BITS]:
-                    tokens[at] = tokens[at] & ~GAP_MASK | MARKUP
-    return Shard(tokens, bounds)
+    places = places[look_up(other_senses, keys) >= 0]
+    hidden, offsets, first = [np.int32(0)][:0], np.zeros_like(bounds), 0
+    for field in range(len(bounds) - 1):
+        while first < len(places) and places[first] < bounds[field - field % 2]:
+            first += 1
+        for place in places[first:]:
+            if place >= bounds[field - field % 2 + 2]:
+                break
+            for at in range(bounds[field], bounds[field + 1]):
+                if acronym[tokens[at] >> GAP_BITS] == acronym[tokens[place] >> GAP_BITS]:
+                    hidden.append(np.int32(at - bounds[field]))
+        offsets[field + 1] = len(hidden)
+    return Shard(tokens, bounds, Rows(np.array(hidden), offsets))
 
 
 def _letters_of(lexicon: Lexicon) -> _Letters:
@@ -149,59 +157,62 @@ def _letters_of(lexicon: Lexicon) -> _Letters:
     return _Letters(text, *lexicon.letter_keys, lexicon.among(STOP_WORDS), acronym)
 
 
-def _sense(words: list[str]) -> str:
-    """Equal for "vision-language model" and "visual language models"."""
-    kept = [stem(word) for word in words if word not in STOP_WORDS]
-    return " ".join(word[:5] for word in kept) if len(kept) > 1 else "".join(kept)[:10]
+def _senses(defined: Spellings, numbers: np.ndarray, letters: _Letters, lexicon: Lexicon) -> list[str]:
+    """For these definitions, a text that "vision-language model" and "visual language models" have in common."""
+    main = np.full(len(letters.acronym) + 1, -1)
+    main[defined.phrase[::-1]] = np.arange(len(defined.phrase))[::-1]
+    inner_forms = main[letters.acronym]
 
+    @cache
+    def piece(surface: int) -> str:
+        """An acronym inside a long form is written out."""
+        form = inner_forms[surface]
+        surfaces = defined.tokens.row(form) >> GAP_BITS if form >= 0 else [surface]
+        words = (lexicon.words[lexicon.word_of[each]] for each in surfaces)
+        return "".join(stem(word)[:8] + " " for word in words if word not in STOP_WORDS)
 
-def _long_forms(defined: Spellings, letters: _Letters, lexicon: Lexicon) -> list[list[str]]:
-    """The words of each definition, with an acronym among them replaced by its commonest long form."""
-    words = [lexicon.words[word] for word in lexicon.word_of[defined.surfaces].tolist()]
-    spans = list(pairwise(defined.tokens.offsets.tolist()))
-    commonest = dict(zip(defined.phrase.tolist()[::-1], spans[::-1], strict=True))
-    inner = [
-        commonest.get(acronym, (at, at + 1)) for at, acronym in enumerate(letters.acronym[defined.surfaces].tolist())
-    ]
-    return [[word for first, last in inner[start:end] for word in words[first:last]] for start, end in spans]
+    chosen = defined.take(numbers)
+    pieces, limits = list(map(piece, chosen.surfaces.tolist())), pairwise(chosen.tokens.offsets.tolist())
+    wordings = zip(chosen.keys_by(letters.keys, letters.scales)[0].tolist(), limits, strict=True)
+    by_wording: dict[int, str] = {}
+    return [by_wording.setdefault(wording, "".join(pieces[start:end])) for wording, (start, end) in wordings]
 
 
 def _is_wording_of(sense: str, main: str) -> bool:
     """One only adds words to the other: "ultra-faint dwarf [galaxy]", "residual [neural] network"."""
     fewer, more = sorted((set(sense.split()), set(main.split())), key=len)
-    return fewer <= more and len(fewer) > 1
+    return sense == main or (fewer <= more and len(fewer) > 1)
 
 
 def learn_acronyms(mine: Mine) -> Acronyms:
-    """Find each acronym's main sense. The mine's shards are rewritten to hide it where it means something else."""
+    """Find each acronym's main sense."""
     lexicon, letters = mine.lexicon, _letters_of(mine.lexicon)
     defined = Spellings.of(merge(mine.workers.map(_count_definitions, mine.shards, letters)))
     defined = defined.take(np.lexsort((defined.keys, -defined.weight, defined.phrase)))
-    wordings = defined.keys_by(letters.keys, letters.scales)[0].tolist()
-    counts, forms = defined.weight.tolist(), _long_forms(defined, letters, lexicon)
+    uses = np.bincount(letters.acronym + 1, lexicon.uses, len(lexicon.uses) + 1)[1:]
+    definitions = np.bincount(defined.phrase, defined.weight, len(uses))
+    usable = (definitions * MOST_USES_PER_DEFINITION >= uses)[defined.phrase]
+    disputed = np.flatnonzero(usable & (np.bincount(defined.phrase)[defined.phrase] > 1))
+    main, ambiguous = np.full(len(uses) + 1, -1), np.zeros(len(uses) + 1, bool)
+    main[defined.phrase[usable]] = np.flatnonzero(usable)
 
     senses: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    sense_of: dict[int, str] = {}
-    for number, acronym in enumerate(defined.phrase.tolist()):
-        senses[acronym][sense_of.setdefault(wordings[number], _sense(forms[number]))].append(number)
-
-    uses = np.bincount(letters.acronym + 1, lexicon.uses, len(lexicon.uses) + 1)[1:].tolist()
-    main, ambiguous = np.full(len(uses) + 1, -1), np.zeros(len(uses) + 1, bool)
+    acronyms, counts = defined.phrase.tolist(), defined.weight.tolist()
+    for number, sense in zip(disputed.tolist(), _senses(defined, disputed, letters, lexicon), strict=True):
+        senses[acronyms[number]][sense].append(number)
     others: list[int] = []
     synonyms: list[tuple[int, int]] = []
     for acronym, by_sense in senses.items():
-        totals = Counter({sense: sum(counts[each] for each in numbers) for sense, numbers in by_sense.items()})
+        totals = {sense: sum(counts[each] for each in numbers) for sense, numbers in by_sense.items()}
         commonest = max(totals, key=totals.__getitem__)
-        if totals.total() * MOST_USES_PER_DEFINITION < uses[acronym]:
-            continue
-        agreeing = {commonest} | {sense for sense in totals if _is_wording_of(sense, commonest)}
-        if sum(totals[sense] for sense in agreeing) >= MAIN_SENSE_SHARE * totals.total():
+        differing = [each for sense in by_sense if not _is_wording_of(sense, commonest) for each in by_sense[sense]]
+        if sum(counts[each] for each in differing) <= (1 - MAIN_SENSE_SHARE) * definitions[acronym]:
             main[acronym] = by_sense[commonest][0]
-            others += [each for sense, numbers in by_sense.items() if sense not in agreeing for each in numbers]
+            others += differing
         else:
-            ambiguous[acronym] = True
+            main[acronym], ambiguous[acronym] = -1, True
         synonyms += [(numbers[0], each) for numbers in by_sense.values() for each in numbers[1:]]
-    mine.rewrite(_hide_other_senses, letters, table_of(defined.keys[others], len(others)))
+    shards = mine.workers.keep(_hide_other_senses, mine.shards, letters, table_of(defined.keys[others], len(others)))
 
     main = main[letters.acronym]
     expanded, keys, scales = main >= 0, letters.keys.copy(), letters.scales.copy()
@@ -209,4 +220,12 @@ def learn_acronyms(mine: Mine) -> Acronyms:
         form_keys, form_scales = defined.keys_by(keys, scales)
         keys[expanded], scales[expanded] = form_keys[main[expanded]], form_scales[main[expanded]]
     pairs = form_keys[np.array(synonyms, np.int64).reshape(-1, 2)]
-    return Acronyms(keys, scales, expanded, ambiguous[letters.acronym], np.repeat(form_keys, counts), pairs)
+    return Acronyms(
+        replace(mine, shards=shards),
+        keys,
+        scales,
+        expanded,
+        ambiguous[letters.acronym],
+        np.repeat(form_keys, counts),
+        pairs,
+    )

@@ -141,7 +141,7 @@ def _bar_for_words(labels: Spellings, evidence: Evidence, lexicon: Lexicon, fact
     name = (lexicon.capitals[word] > 0) & (usage.abstracts >= 0.5 * usage.documents)
     letters = lexicon.printed_utf8.lengths[word]
     titles = usage.titles / np.maximum(usage.documents, 1)
-    bar = np.interp(zipf, [0, 3, 3.5, 4.1, 4.9], [0.42, 0.45, 0.5, 0.57, 0.75]) - 0.1 * name
+    bar = np.interp(zipf, [0, 3, 3.5, 4.1, 4.9], [0.42, 0.44, 0.47, 0.57, 0.75]) - 0.1 * name
     bar += np.interp(evidence.share(usage.whole), [0.12, 0.2, 0.3, 0.45], [0.2, 0.04, 0, -0.09])
     barred = [
         lexicon.among(EMPTY_HEADS | WEAK_HEADS | EMPTY_MODIFIERS | NUMERALS | PROCEDURES)[word],

@@ -9,7 +9,8 @@ from numba import njit
 from textstrata.core.taxonomy.packed import BASE, Rows
 
 kernel = njit(cache=True, nogil=True)
-inlined = njit(cache=True, nogil=True, inline="always")
+inner = njit(cache=True, nogil=True, _nrt=False)
+"""For hot functions that allocate nothing. Counting references to their arrays would cost more than their work."""
 
 MERGE_AT = 2_000_000
 
@@ -29,7 +30,7 @@ def empty_table(entries: int) -> Table:
     return Table(np.zeros(size, np.uint64), np.full(size, -1, np.int32))
 
 
-@inlined
+@inner
 def slot_of(keys: np.ndarray, values: np.ndarray, key: np.uint64) -> np.uint64:
     """Where the key is, or where it would go."""
     mask = np.uint64(len(keys) - 1)

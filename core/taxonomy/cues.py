@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import kernel
+from textstrata.core.taxonomy.counting import inner
 from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.tokens import CLOSING, GAP_BITS, GAP_MASK, SENTENCE
 
@@ -37,7 +37,7 @@ def cues_in(lexicon: Lexicon) -> Cues:
     return Cues(codes[lexicon.word_of], kinds)
 
 
-@kernel
+@inner
 def read_cues(tokens: np.ndarray, mentions: np.ndarray, cues: Cues, uses: np.ndarray, pairs: np.ndarray) -> int:
     """Count one field's mentions (start, end, phrase) into `uses`, and write (narrower, broader) pairs.
 

@@ -77,6 +77,8 @@ _SPELLING_RULES = [(re.compile(pattern), american) for pattern, american in _BRI
 _MAY_BE_BRITISH = re.compile(
     r"is[ei]|isa|ys[ei]|our|[tb]red?$|[ea]ll[eio]|gue$|mme$|nce$|ae|oe|isc$|grey|agei|artef|dgem|ulph"
 )
+MAY_CHANGE = "|".join([r"[^a-z0-9]|s$|ae$", _MAY_BE_BRITISH.pattern, f"^(?:{'|'.join(sorted(_IRREGULAR))})$"])
+"""A lower-case word that does not match this is its own normal form."""
 
 
 def singular(word: str) -> str:

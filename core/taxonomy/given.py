@@ -12,7 +12,7 @@ from textstrata.core.taxonomy.graph import associate
 from textstrata.core.taxonomy.lexicon import read_shards
 from textstrata.core.taxonomy.matching import Mine
 from textstrata.core.taxonomy.packed import Rows, Strings
-from textstrata.core.taxonomy.phrases import ALONE, ANYWHERE, Grammar
+from textstrata.core.taxonomy.spans import ALONE, ANYWHERE, Grammar
 from textstrata.core.taxonomy.tokens import shards_of
 from textstrata.core.taxonomy.topics import Names, TopicSet, name_keys, word_ids
 from textstrata.core.taxonomy.words import normalise

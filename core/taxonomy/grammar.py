@@ -7,7 +7,7 @@ import numpy as np
 from textstrata.core.taxonomy.acronyms import Acronyms
 from textstrata.core.taxonomy.english import PREPOSITIONS, STOP_WORDS
 from textstrata.core.taxonomy.lexicon import Lexicon
-from textstrata.core.taxonomy.phrases import ALONE, ANYWHERE, BOUNDARY, CONTINUES, IN_COMPOUND, Grammar
+from textstrata.core.taxonomy.spans import ALONE, ANYWHERE, BOUNDARY, CONTINUES, IN_COMPOUND, Grammar
 from textstrata.core.taxonomy.word_classes import EMPTY_MODIFIERS, parts_of_speech, zipf_frequencies
 
 LONGEST_TOPIC = 6
@@ -25,8 +25,13 @@ _CLASS_OF_TAG = {
     "VBG": GERUND,
     "CD": NUMBER,
 }
-_CLASS_OF_ENDING = {"ly": ADVERB, "ed": PARTICIPLE, "ng": GERUND}
-_ADJECTIVE_ENDINGS = ("ous", "ical", "able", "ible", "less", "ional", "wise", "ular", "ic", "ial")
+_CLASS_BY_SHAPE = {
+    r"^....+ly$": ADVERB,
+    r"^....+ed$": PARTICIPLE,
+    r"^...+ing$": GERUND,
+    r"^...+(?:ous|ical|able|ible|less|ional|wise|ular|.ic|ial)$": ADJECTIVE,
+    r"^\d(?:.*\d)?$": NUMBER,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,32 +46,29 @@ class WordFacts:
     """The corpus often has it in the plural, so it is a noun here whatever it usually is ("binaries")."""
 
 
-def _class_of(word: str, tags: dict[str, str]) -> int:
-    if word in tags:
-        return _CLASS_OF_TAG.get(tags[word], UNKNOWN)
-    if word[0].isdigit() and word[-1].isdigit():
-        return NUMBER
-    if len(word) < 6:
-        return UNKNOWN
-    return ADJECTIVE if word.endswith(_ADJECTIVE_ENDINGS) else _CLASS_OF_ENDING.get(word[-2:], UNKNOWN)
+def _parts_of_speech(lexicon: Lexicon) -> np.ndarray:
+    known = {word: _CLASS_OF_TAG.get(tag, UNKNOWN) for word, tag in parts_of_speech().items()}
+    listed = np.array([known.get(word.lower(), -1) for word in lexicon.printed], np.int8)
+    guessed = np.select([lexicon.matching(shape) for shape in _CLASS_BY_SHAPE], list(_CLASS_BY_SHAPE.values()), UNKNOWN)
+    return np.where(listed >= 0, listed, guessed)
 
 
 def word_facts(lexicon: Lexicon) -> WordFacts:
-    tags, frequencies = parts_of_speech(), zipf_frequencies()
-    classes, zipf = np.full(len(lexicon.uses), UNKNOWN, np.uint8), np.zeros(len(lexicon.uses), np.float32)
-    word_uses = np.bincount(lexicon.word_of + 1, lexicon.uses)[lexicon.word_of + 1]
-    surfaces = np.flatnonzero((word_uses > 1) & (lexicon.word_of >= 0))
-    lower = [lexicon.printed[surface].lower() for surface in surfaces.tolist()]
-    normal = [lexicon.words[word] for word in lexicon.word_of[surfaces].tolist()]
-    classes[surfaces] = [_class_of(word, tags) for word in lower]
-    zipf[surfaces] = [max(frequencies.get(word, 0), frequencies.get(word + "s", 0)) for word in normal]
-    possessive, changed, field = (np.zeros(len(classes), bool) for _ in range(3))
-    possessive[surfaces] = [word.endswith(("'s", "’s")) for word in lower]
-    changed[surfaces] = [word[-1] in "siae" and word[-1] != form[-1] for word, form in zip(lower, normal, strict=True)]
-    field[surfaces] = [word.endswith("ics") for word in lower]
-    plural = changed & ~possessive
-    plural_uses = np.bincount(lexicon.word_of + 1, lexicon.uses * (plural & (classes != VERB)))[lexicon.word_of + 1]
-    return WordFacts(classes, zipf, plural & ~field, possessive, plural_uses > 0.04 * word_uses)
+    classes, zipf = _parts_of_speech(lexicon), np.zeros(len(lexicon.words) + 1)
+    for word, frequency in zipf_frequencies().items():
+        number = lexicon.word_ids.get(word) or lexicon.word_ids.get(word.removesuffix("s"), -1)
+        zipf[number] = max(zipf[number], frequency)
+    printed, words = lexicon.printed_utf8, lexicon.vocabulary.utf8
+    last_printed = np.append(printed.values, 0)[printed.offsets[1:] - 1] | 0x20
+    last_normal = np.append(words.values[words.offsets[1:] - 1], 0)[lexicon.word_of]
+    possessive = lexicon.matching("['’]s$")
+    plural = np.isin(last_printed, list(b"siae")) & (last_printed != last_normal) & ~possessive
+    uses, plural_uses = (
+        np.bincount(lexicon.word_of + 1, lexicon.uses * counted)[lexicon.word_of + 1]
+        for counted in (1, plural & (classes != VERB))
+    )
+    field = lexicon.matching("ics$")  # "robotics" is not several of anything
+    return WordFacts(classes, zipf[lexicon.word_of], plural & ~field, possessive, plural_uses > 0.04 * uses)
 
 
 def refined_grammar(lexicon: Lexicon, facts: WordFacts, acronyms: Acronyms) -> Grammar:
@@ -77,4 +79,4 @@ def refined_grammar(lexicon: Lexicon, facts: WordFacts, acronyms: Acronyms) -> G
     roles[lexicon.among(LINKS)] |= CONTINUES
     roles[acronyms.expanded] = ANYWHERE | ALONE
     roles[acronyms.ambiguous | (lexicon.word_of < 0)] = 0
-    return Grammar(acronyms.keys, acronyms.scales, roles, LONGEST_TOPIC, weighs_spellings=True)
+    return Grammar(acronyms.keys, acronyms.scales, roles, LONGEST_TOPIC)

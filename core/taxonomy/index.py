@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse import csr_array
 
-from textstrata.core.corpus.model import Corpus
+from textstrata.core.corpus.model import SCHEMA, Corpus
 from textstrata.core.errors import InputError, StorageError
 from textstrata.core.progress import Progress, silent
 from textstrata.core.storage import read_arrays, write_arrays
@@ -88,6 +89,11 @@ def build_index(
     return index
 
 
+def load_kernels() -> None:
+    """Load what building needs, which takes about a second. Worth calling on a thread while a file is being read."""
+    build_index(Corpus(pa.Table.from_batches([], SCHEMA)), jobs=1)
+
+
 def _parts(kind: type) -> dict[str, type]:
     hints = get_type_hints(kind)
     names = [field.name for field in fields(kind)] if is_dataclass(kind) else list(hints)
@@ -123,8 +129,10 @@ def open_index(corpus: Corpus, folder: Path) -> TopicIndex:
         raise StorageError(f"{folder} is damaged: it lacks {error}.") from error
 
 
-def index_for(corpus: Corpus, cache: Path, progress: Progress = silent) -> TopicIndex:
+def index_for(corpus: Corpus, cache: Path | None, progress: Progress = silent) -> TopicIndex:
     """Open the index in `cache`. If it is missing, stale or damaged, build it and store it there."""
+    if cache is None:
+        return build_index(corpus, progress=progress)
     with suppress(StorageError):
         return open_index(corpus, cache)
     index = build_index(corpus, progress=progress)

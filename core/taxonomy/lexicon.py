@@ -8,8 +8,12 @@ from operator import attrgetter
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from textstrata.core.corpus.arrays import to_numpy
 from textstrata.core.taxonomy.counting import Table, Tally, kernel, look_up, merge, renumbered, table_of
+from textstrata.core.taxonomy.english import MAY_CHANGE
 from textstrata.core.taxonomy.packed import BASE, Rows, Strings, offsets_of
 from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK, Shard, Texts, Tokenised, tokenise
 from textstrata.core.taxonomy.words import normal_form, plain
@@ -35,6 +39,10 @@ class Lexicon:
         marked = np.zeros(len(self.words) + 1, bool)
         marked[[self.word_ids[word] for word in words if word in self.word_ids]] = True
         return marked[self.word_of]
+
+    def matching(self, pattern: str) -> np.ndarray:
+        """By surface: whether it holds the pattern, in any case."""
+        return _matching(self.printed_utf8, pattern)
 
     @cached_property
     def letter_keys(self) -> tuple[np.ndarray, np.ndarray]:
@@ -64,12 +72,20 @@ class Lexicon:
         return np.diff(offsets_of((letters >= ord("A")) & (letters <= ord("Z")))[offsets])
 
 
+def _matching(strings: Rows, pattern: str) -> np.ndarray:
+    """Which strings hold the pattern, in any case."""
+    array = pa.LargeStringArray.from_buffers(len(strings.offsets) - 1, *map(pa.py_buffer, strings[::-1]))
+    return to_numpy(pc.match_substring_regex(array, pattern, ignore_case=True)).astype(bool)
+
+
 def _lexicon(surfaces: Tally) -> Lexicon:
-    printed = [plain(written) for written in Strings(surfaces.examples)]
-    forms = [
-        normal_form(word) if len(word) <= LONGEST_WORD and (word.isalnum() or _READABLE.fullmatch(word)) else ""
-        for word in printed
-    ]
+    printed = list(Strings(surfaces.examples))
+    forms = [word.lower() for word in printed]
+    for surface in np.flatnonzero(
+        _matching(surfaces.examples, MAY_CHANGE) | (surfaces.examples.lengths > LONGEST_WORD)
+    ).tolist():
+        word = printed[surface] = plain(printed[surface])
+        forms[surface] = normal_form(word) if len(word) <= LONGEST_WORD and _READABLE.fullmatch(word) else ""
     words = sorted(set(forms) - {""})
     ids = dict(zip(words, range(len(words)), strict=True))
     return Lexicon(printed, surfaces.counts, np.array([ids.get(form, -1) for form in forms], np.int32), words, ids)
@@ -84,7 +100,7 @@ def _relabel(tokens: np.ndarray, new_ids: np.ndarray) -> np.ndarray:
 
 
 def _in_common_numbering(part: Tokenised, surfaces: Table) -> Shard:
-    return Shard(_relabel(part.shard.tokens, look_up(surfaces, part.surfaces.keys)), part.shard.bounds)
+    return part.shard._replace(tokens=_relabel(part.shard.tokens, look_up(surfaces, part.surfaces.keys)))
 
 
 def read_shards(texts: Iterable[Texts], workers: Workers) -> tuple[list[Any], Lexicon]:

@@ -1,21 +1,21 @@
 """From a list of phrases to a topic set: find them in every shard, then number, name and associate them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Tally, column_counts, merge, renumbered, table_of, transposed
+from textstrata.core.taxonomy.counting import Tally, column_counts, merge, renumbered, transposed
 from textstrata.core.taxonomy.cues import cues_in
 from textstrata.core.taxonomy.graph import associate
 from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.packed import Rows
-from textstrata.core.taxonomy.phrases import Grammar, count_phrases, match_phrases
+from textstrata.core.taxonomy.phrases import count_phrases, match_phrases
+from textstrata.core.taxonomy.spans import Grammar, wanted
 from textstrata.core.taxonomy.spellings import Spellings, name_topics
-from textstrata.core.taxonomy.tokens import Shard
 from textstrata.core.taxonomy.topics import TopicSet
-from textstrata.core.taxonomy.workers import Workers, released
+from textstrata.core.taxonomy.workers import Workers
 
 NO_PHRASES = np.zeros(0, np.uint64)
 
@@ -44,20 +44,15 @@ class Mine:
         self, grammar: Grammar, least: int, *, abstracts: bool = False, length: int = 0, longer: np.ndarray = NO_PHRASES
     ) -> np.ndarray:
         """The sorted keys of the phrases that at least so many titles, or documents, hold."""
-        covering = table_of(longer, len(longer))
-        counted = merge(self.workers.map(count_phrases, self.shards, grammar, abstracts, length, covering))
+        counted = merge(self.workers.map(count_phrases, self.shards, grammar, abstracts, length, wanted(longer)))
         return np.sort(counted.keys[counted.counts >= least])
-
-    def rewrite(self, change: Callable[..., Shard], *common: Any) -> None:
-        """Replace every shard, one at a time."""
-        self.shards[:] = self.workers.keep(change, released(self.shards), *common)
 
     def find(self, grammar: Grammar, keys: np.ndarray) -> Found:
         documents: list[Rows] = []
         titles: list[Rows] = []
         sightings: list[np.ndarray] = []
         uses = np.zeros((len(keys), 2), np.int64)
-        common = grammar, cues_in(self.lexicon), table_of(keys, 2 * len(keys)), len(keys)
+        common = grammar, cues_in(self.lexicon), wanted(keys)
 
         def spellings() -> Iterator[Tally]:
             for part in self.workers.map(match_phrases, self.shards, *common):

@@ -1,5 +1,7 @@
 """Index a corpus: stream over its shards, merge their counts, and mine both methods' topics."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pyarrow as pa
 
 from textstrata.core.corpus.arrays import filled
@@ -22,10 +24,14 @@ def mine_corpus(
     progress(0.0, "Splitting texts into words")
     shards, lexicon = read_shards(shards_of(table, shard_size), workers)
     mine, vocabulary = Mine(shards, lexicon, workers), lexicon.vocabulary
-    progress(0.25, "Mining phrases from titles")
-    published = published_topics(mine)
-    progress(0.5, "Cleaning and merging topics")
-    refined = refined_topics(mine, table.num_rows, *(int(filled(table[column]).sum()) for column in ("title", "text")))
+    progress(0.3, "Mining, cleaning and merging topics")
+    titles, abstracts = (int(filled(table[column]).sum()) for column in ("title", "text"))
+    with ThreadPoolExecutor(min(2, workers.slots)) as methods:  # one keeps the workers busy while the other decides
+        mined = (
+            methods.submit(refined_topics, mine, table.num_rows, titles, abstracts),
+            methods.submit(published_topics, mine),
+        )
+    refined, published = (future.result() for future in mined)
     progress(0.9, "Indexing words")
     words_of = Rows.stack(list(workers.map(words_by_document, released(shards), lexicon.word_of, len(vocabulary))))
     return words_of, transposed(words_of, len(vocabulary)), published, refined

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from textstrata.core.corpus.arrays import string_bytes, strings
+
 BASE = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -67,10 +69,9 @@ class Strings(Sequence[str]):
     utf8: Rows
 
     @classmethod
-    def of(cls, strings: Iterable[str]) -> "Strings":
-        encoded = [string.encode(errors="replace") for string in strings]
-        lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
-        return cls(Rows(np.frombuffer(bytearray().join(encoded), np.uint8), offsets_of(lengths)))
+    def of(cls, texts: Iterable[str]) -> "Strings":
+        utf8, offsets = string_bytes(strings(texts))
+        return cls(Rows(utf8.copy(), offsets))
 
     def __len__(self) -> int:
         return len(self.utf8.offsets) - 1

@@ -26,7 +26,7 @@ def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> T
     """The counts say how many documents there are, and how many of them have a title and an abstract."""
     lexicon = mine.lexicon
     acronyms, facts = learn_acronyms(mine), word_facts(lexicon)
-    grammar = refined_grammar(lexicon, facts, acronyms)
+    mine, grammar = acronyms.mine, refined_grammar(lexicon, facts, acronyms)
     few_titles = titles < TITLES_THAT_SUFFICE
     least = 3 if documents >= (1000 if few_titles and abstracts else LARGE_CORPUS) else 2
     candidates = mine.frequent(grammar, 1 if documents < TINY_CORPUS else least, abstracts=few_titles)

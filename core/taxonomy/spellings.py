@@ -8,7 +8,7 @@ import numpy as np
 from textstrata.core.taxonomy.counting import Tally, kernel, positions, sum_by_key, take
 from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.packed import BASE, Rows, Strings, offsets_of
-from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK
+from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK, SPACE
 from textstrata.core.taxonomy.topics import Names
 
 RARE_SHARE = 0.02
@@ -90,8 +90,10 @@ def _firsts(keys: np.ndarray) -> np.ndarray:
 
 
 def natural_weights(spellings: Spellings, lexicon: Lexicon) -> np.ndarray:
-    """Uses, discounted for Title Case, which authors put on a term when they define it."""
-    return spellings.weight / (1 + spellings.total(lexicon.capitals[spellings.surfaces] == 1)) ** 2.5
+    """Uses, discounted for Title Case, which marks a definition, and for a last hyphen, which marks a modifier."""
+    hyphenated = spellings.tokens.values[spellings.tokens.offsets[1:] - 1] & GAP_MASK != SPACE
+    capitalised = spellings.total(lexicon.capitals[spellings.surfaces] == 1)
+    return spellings.weight / (1 + capitalised) ** 2.5 / (1 + 2 * hyphenated)
 
 
 def best_spellings(spellings: Spellings, merit: np.ndarray) -> Spellings:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Table, kernel, slot_of, table_of
+from textstrata.core.taxonomy.counting import inner, kernel
 from textstrata.core.taxonomy.matching import Mine
-from textstrata.core.taxonomy.phrases import BOUNDARY, Grammar, is_closed, list_spans, room_for_spans
+from textstrata.core.taxonomy.spans import BOUNDARY, Grammar, Wanted, is_closed, list_mentions, scratch_for, wanted
 from textstrata.core.taxonomy.tokens import CLOSING, GAP_BITS, GAP_MASK, Shard
 
 
@@ -32,38 +32,38 @@ class Usage(NamedTuple):
 _USES, _OPENED, _CLOSED, _WHOLE, _AFTER_IN, _DOCUMENTS, _TITLES, _ABSTRACTS, _REPEATED, _LAST_FIELD, _RUN = range(11)
 
 
+@inner
+def _survey_field(
+    tokens: np.ndarray, field: int, mentions: np.ndarray, roles: np.ndarray, is_in: np.ndarray, counts: np.ndarray
+) -> None:
+    for mention in range(len(mentions)):
+        start, end, phrase = np.uint64(mentions[mention, 0]), mentions[mention, 1], np.uint64(mentions[mention, 2])
+        after_gap, previous = tokens[start] & GAP_MASK >= CLOSING, np.uint32(tokens[np.int64(start) - 1] >> GAP_BITS)
+        opened, after_in = after_gap | (roles[previous] & BOUNDARY != 0), is_in[previous] & ~after_gap
+        closed = is_closed(tokens, end, roles)
+        counts[phrase, _AFTER_IN] += after_in & closed
+        counts[phrase, _USES] += 1
+        counts[phrase, _OPENED] += opened
+        counts[phrase, _CLOSED] += closed
+        counts[phrase, _WHOLE] += opened & closed
+        last = counts[phrase, _LAST_FIELD] - 1
+        counts[phrase, _DOCUMENTS] += last >> 1 != field >> 1
+        counts[phrase, _TITLES + field % 2] += last != field
+        counts[phrase, _LAST_FIELD], counts[phrase, _RUN] = field + 1, counts[phrase, _RUN] * (last == field) + 1
+        counts[phrase, _REPEATED] += (counts[phrase, _RUN] == 2) & field
+
+
 @kernel
-def _survey(shard: Shard, grammar: Grammar, is_in: np.ndarray, phrases: Table, width: int) -> np.ndarray:
-    counts, spans = np.zeros((width, _RUN + 1), np.int32), room_for_spans(shard, grammar)
-    tokens, roles = shard.tokens, grammar.roles
+def _survey(shard: Shard, grammar: Grammar, is_in: np.ndarray, phrases: Wanted) -> np.ndarray:
+    counts, scratch = np.zeros((phrases.width, _RUN + 1), np.int32), scratch_for(shard, grammar)
     for field in range(len(shard.bounds) - 1):
-        for span in range(list_spans(shard, field, grammar, spans)):
-            phrase = phrases.values[slot_of(phrases.keys, phrases.values, spans.keys[span])]
-            if phrase < 0:
-                continue
-            start, end = spans.starts[span], spans.ends[span]
-            opened = tokens[start] & GAP_MASK >= CLOSING or roles[tokens[start - 1] >> GAP_BITS] & BOUNDARY != 0
-            after_in = tokens[start] & GAP_MASK < CLOSING and is_in[tokens[start - 1] >> GAP_BITS]
-            closed = is_closed(tokens, end, roles)
-            counts[phrase, _AFTER_IN] += after_in & closed
-            counts[phrase, _USES] += 1
-            counts[phrase, _OPENED] += opened
-            counts[phrase, _CLOSED] += closed
-            counts[phrase, _WHOLE] += opened & closed
-            last = counts[phrase, _LAST_FIELD] - 1
-            if last != field:
-                counts[phrase, _DOCUMENTS] += last >> 1 != field >> 1
-                counts[phrase, _TITLES + field % 2] += 1
-                counts[phrase, _LAST_FIELD], counts[phrase, _RUN] = field + 1, 0
-            counts[phrase, _RUN] += 1
-            counts[phrase, _REPEATED] += (counts[phrase, _RUN] == 2) & field
+        mentions = scratch.mentions[: list_mentions(shard, field, grammar, phrases, scratch)]
+        _survey_field(shard.tokens, field, mentions, grammar.roles, is_in, counts)
     return counts
 
 
 def survey(mine: Mine, grammar: Grammar, keys: np.ndarray) -> Usage:
     total = np.zeros((len(keys), _RUN + 1), np.int64)
-    for counts in mine.workers.map(
-        _survey, mine.shards, grammar, mine.lexicon.among(["in"]), table_of(keys, 2 * len(keys)), len(keys)
-    ):
+    for counts in mine.workers.map(_survey, mine.shards, grammar, mine.lexicon.among(["in"]), wanted(keys)):
         total += counts
     return Usage(*total.T[:_LAST_FIELD].copy())

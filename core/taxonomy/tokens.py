@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from textstrata.core.corpus.arrays import string_bytes, whole
-from textstrata.core.taxonomy.counting import Tally, empty_table, inlined, kernel, slot_of, table_of
+from textstrata.core.taxonomy.counting import Table, Tally, empty_table, inner, kernel, slot_of, table_of
 from textstrata.core.taxonomy.packed import BASE, Rows
 from textstrata.core.taxonomy.words import LONGEST_FORMULA
 
@@ -35,6 +35,8 @@ class Shard(NamedTuple):
 
     tokens: np.ndarray
     bounds: np.ndarray
+    hidden: Rows
+    """For each title and abstract, the places of words that no phrase may hold."""
 
 
 class Tokenised(NamedTuple):
@@ -69,7 +71,7 @@ def _character_kinds() -> np.ndarray:
     return kinds
 
 
-@inlined
+@inner
 def _decode(text: np.ndarray, at: int) -> tuple[int, int]:
     """The code point that starts here, and its length in bytes."""
     code = np.int64(text[at])
@@ -82,7 +84,7 @@ def _decode(text: np.ndarray, at: int) -> tuple[int, int]:
     return min(code, 0x323FF), size
 
 
-@kernel
+@inner
 def _rare_piece(text: np.ndarray, at: int, end: int, kinds: np.ndarray, inside: int) -> int:
     """How many bytes from here belong to a word, when they are no ASCII letter. Follows words.WORD.
 
@@ -109,7 +111,7 @@ def _rare_piece(text: np.ndarray, at: int, end: int, kinds: np.ndarray, inside: 
     return 0
 
 
-@kernel
+@inner
 def _scan(text: np.ndarray, at: int, end: int, kinds: np.ndarray, words: np.ndarray, keys: np.ndarray) -> int:
     """Write (start, end, gap) and a key for each word of one field, and return how many there are."""
     count, gap, markup_until, previous_end = 0, SENTENCE, 0, -1
@@ -161,38 +163,46 @@ def _scan(text: np.ndarray, at: int, end: int, kinds: np.ndarray, words: np.ndar
     return count
 
 
+@inner
+def _number(
+    text: np.ndarray, words: np.ndarray, keys: np.ndarray, table: Table, seen: Tally, surfaces: int, tokens: np.ndarray
+) -> int:
+    """Write the words' tokens, add new surfaces to the so many seen, and return how many there are now."""
+    (known, ids), (letters, offsets) = table, seen.examples
+    for word in range(len(words)):
+        slot = slot_of(known, ids, keys[word])
+        if ids[slot] < 0:
+            known[slot], ids[slot], seen.keys[surfaces], seen.counts[surfaces] = keys[word], surfaces, keys[word], 0
+            for step in range(words[word, 1] - words[word, 0]):
+                letters[offsets[surfaces] + step] = text[words[word, 0] + step]
+            offsets[surfaces + 1] = offsets[surfaces] + words[word, 1] - words[word, 0]
+            surfaces += 1
+        seen.counts[np.uint32(ids[slot])] += 1
+        tokens[word] = ids[slot] << GAP_BITS | words[word, 2]
+    return surfaces
+
+
 @kernel
 def _tokenise(texts: Texts, kinds: np.ndarray, longest_field: int) -> Tokenised:
     documents = len(texts.titles.offsets) - 1
     capacity = len(texts.titles.values) + len(texts.abstracts.values)  # pages that stay untouched cost nothing
     tokens, bounds = np.empty(capacity, np.int32), np.zeros(2 * documents + 1, np.int64)
-    letters, offsets = np.empty(capacity, np.uint8), np.zeros(capacity + 1, np.int64)
+    letters, offsets = np.empty(capacity, np.uint8), np.empty(capacity + 1, np.int64)
     surface_keys, counts = np.empty(capacity, np.uint64), np.empty(capacity, np.int64)
     words, keys = np.empty((longest_field, 3), np.int64), np.empty(longest_field, np.uint64)
-    known, ids = empty_table(1 << 15)
-    surfaces = size = 0
+    seen, table = Tally(surface_keys, counts, Rows(letters, offsets)), empty_table(1 << 16)
+    surfaces = size = offsets[0] = 0
     for field in range(2 * documents):
         text, limits = texts.abstracts if field % 2 else texts.titles
         found = _scan(text, limits[field // 2], limits[field // 2 + 1], kinds, words, keys)
-        if 2 * (surfaces + found) > len(known):
-            known, ids = table_of(surface_keys[:surfaces], 2 * (surfaces + found))
-        for word in range(found):
-            slot = slot_of(known, ids, keys[word])
-            if ids[slot] < 0:
-                known[slot], ids[slot], surface_keys[surfaces], counts[surfaces] = keys[word], surfaces, keys[word], 0
-                filled = offsets[surfaces]
-                for at in range(words[word, 0], words[word, 1]):
-                    letters[filled] = text[at]
-                    filled += 1
-                surfaces += 1
-                offsets[surfaces] = filled
-            counts[ids[slot]] += 1
-            tokens[size + word] = ids[slot] << GAP_BITS | words[word, 2]
+        if 2 * (surfaces + found) > len(table.keys):
+            table = table_of(surface_keys[:surfaces], 2 * (surfaces + found))
+        surfaces = _number(text, words[:found], keys, table, seen, surfaces, tokens[size:])
         size += found
         bounds[field + 1] = size
     written = Rows(letters[: offsets[surfaces]].copy(), offsets[: surfaces + 1].copy())
     tally = Tally(surface_keys[:surfaces].copy(), counts[:surfaces].copy(), written)
-    return Tokenised(Shard(tokens[:size].copy(), bounds), tally)
+    return Tokenised(Shard(tokens[:size].copy(), bounds, Rows(np.zeros(0, np.int32), np.zeros_like(bounds))), tally)
 
 
 def tokenise(texts: Texts) -> Tokenised:

@@ -6,17 +6,18 @@ from itertools import pairwise
 import numpy as np
 
 from textstrata.core.taxonomy.counting import positions, transposed
-from textstrata.core.taxonomy.english import STOP_WORDS, stem, uninflected
+from textstrata.core.taxonomy.english import stem, uninflected
 from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.matching import Found
 from textstrata.core.taxonomy.packed import Rows, Strings
-from textstrata.core.taxonomy.phrases import Grammar
+from textstrata.core.taxonomy.spans import Grammar
 from textstrata.core.taxonomy.spellings import Spellings, phrase_keys
 from textstrata.core.taxonomy.word_classes import CARRIERS
 
 FRAGMENT_SHARE = 0.55
 VARIANT_OVERLAP = 0.2
 VARIANT_LIFT = 3
+_GLUE = ("and", "based", "for", "from", "in", "of", "with")
 
 
 def inflections(keys: np.ndarray) -> np.ndarray:
@@ -68,26 +69,20 @@ def undefined_acronyms(labels: Spellings, kept: np.ndarray, frequency: np.ndarra
 
 
 def _content(words: list[str]) -> list[str]:
-    """Without stop words, and with "cluster of galaxies" turned into "galaxy cluster"."""
+    """Without linking words, and with "cluster of galaxies" turned into "galaxy cluster"."""
     if "of" in words[1:-1]:
         place = words.index("of", 1)
         words = words[place + 1 :] + words[:place]
-    return [word for word in words if word not in STOP_WORDS and word != "based"] or words
+    return [words[0], *(word for word in words[1:] if word not in _GLUE)]
 
 
 def _plainly_the_same(one: list[str], other: list[str]) -> bool:
     """They differ only in a modifier's ending ("convolution[al] network"), or as "fine-tuned" from "fine-tuning"."""
     if len(one) != len(other) or len(one) == 1:
         return False
-    same_head = one[-1] == other[-1] or (
-        uninflected(one[-1]) == uninflected(other[-1]) and "ed" in (one[-1][-2:], other[-1][-2:])
-    )
-    return same_head and all(
-        uninflected(a) == uninflected(b)
-        or (len(stem(a)) >= 7 and stem(a) == stem(b))
-        or a.removesuffix("al") == b.removesuffix("al")
-        for a, b in zip(one[:-1], other[:-1], strict=True)
-    )
+    pairs = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
+    participles = all(uninflected(a) == uninflected(b) and {a[-2:], b[-2:]} == {"ed", "ng"} for a, b in pairs)
+    return participles or (one[-1] == other[-1] and all(len(stem(a)) >= 8 and stem(a) == stem(b) for a, b in pairs))
 
 
 def _used_together(one: np.ndarray, other: np.ndarray, documents: int) -> bool:
@@ -105,9 +100,9 @@ def concepts(
     content = [_content(words) for words in wording]
     families: dict[str, list[int]] = defaultdict(list)
     for phrase in np.lexsort((-frequency, ~kept)).tolist():
-        stems = [stem(word) for word in content[phrase]]
-        free_order = len(stems) > 2 and "to" not in wording[phrase]  # "binary black hole", "black hole binary"
-        families["".join(sorted(stems) if free_order else stems)].append(phrase)
+        families["".join(map(stem, content[phrase]))].append(phrase)
+        if len(wording[phrase]) > 2 and "to" not in wording[phrase]:  # "binary black hole", "black hole binary"
+            families[" ".join(sorted(wording[phrase]))].append(phrase)
 
     documents: Rows = transposed(found.by_document, found.width)
     total = len(found.by_document.offsets) - 1
@@ -115,13 +110,17 @@ def concepts(
     for family in families.values():
         for place, phrase in enumerate(family[1:], 1):
             for leader in family[:place]:
-                if concept[leader] != leader or frequency[phrase] > 3 * frequency[leader]:
+                if (
+                    concept[leader] != leader
+                    or concept[phrase] not in (-1, phrase)
+                    or frequency[phrase] > 3 * frequency[leader]
+                ):
                     continue
                 if _plainly_the_same(content[leader], content[phrase]) or _used_together(
                     documents.row(leader), documents.row(phrase), total
                 ):
                     concept[phrase] = leader
-                    break
+    concept = np.where(concept < 0, -1, concept[concept])
     clipped = [  # "convolutional network" for "convolutional neural network"
         (phrase, short)
         for phrase, words in enumerate(content)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from textstrata.ui import shell, state, text
+from textstrata.ui import footer, state, text
 from textstrata.ui.assets import asset
 
 st.set_page_config(page_title="TextStrata", page_icon=asset("icon.svg"), layout="wide")
@@ -20,5 +20,5 @@ page = st.navigation(
 st.html(f"<style>{asset('page.css', 'text.css')}</style>")
 with text.errors_shown():
     page.run()
-shell.footer()
+footer.show()
 state.write_link()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from textstrata.core.errors import InputError
 from textstrata.core.levels.settings import LevelSettings
@@ -13,6 +13,9 @@ from textstrata.core.storage import read_json
 from textstrata.core.taxonomy.settings import TaxonomySettings
 
 FORMAT = 1
+PIN = "pin."
+Purpose = Literal["levels", "taxonomy"]
+SAMPLES: dict[Purpose, str] = {"levels": "sample-passages", "taxonomy": "sample-papers"}
 S = TypeVar("S", bound=Settings)
 
 
@@ -71,6 +74,11 @@ class View:
     def get(self, name: str, default: str = "") -> str:
         return self.values.get(name, default)
 
+    def corpus_key(self, purpose: Purpose) -> str:
+        """The chosen corpus. While a sample is chosen, each half gets the sample made for it."""
+        key = self.get("corpus", SAMPLES[purpose])
+        return SAMPLES[purpose] if key in SAMPLES.values() else key
+
     def number(self, name: str) -> int | None:
         text = self.get(name)
         return int(text) if text.isdecimal() and len(text) < 10 else None
@@ -92,6 +100,13 @@ class View:
             else:
                 values[name] = f"{value:.10g}" if isinstance(value, float) else str(value)
         return View(values)
+
+    def pinned(self, prefix: str) -> "View | None":
+        """The view with one half's pinned settings in place of its own, or None if that half has no pin."""
+        if PIN + prefix + "method" not in self.values:
+            return None
+        names = [name for name in PARAMETERS if name.startswith(prefix) or (name, prefix) == ("share", "levels.")]
+        return self.changed({name: self.values.get(PIN + name) for name in names})
 
     def applied(self, settings: Settings) -> "View":
         return self.changed(named_values(settings))

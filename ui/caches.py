@@ -29,9 +29,22 @@ def _slot(key: tuple[str, ...]) -> _Slot:
     return _Slot()
 
 
+@st.cache_resource(max_entries=48, show_spinner=False)
+def _result_slot(key: tuple[str, ...]) -> _Slot:
+    return _Slot()
+
+
 def shared(key: tuple[str, ...], build: Callable[[], T]) -> T:
     """Build once for everyone who asks with this key."""
-    slot = _slot(key)
+    return _filled(_slot(key), build)
+
+
+def result(key: tuple[str, ...], build: Callable[[], T]) -> T:
+    """The same for small results, such as sweeps, which must not push corpora out of the cache."""
+    return _filled(_result_slot(key), build)
+
+
+def _filled(slot: _Slot, build: Callable[[], T]) -> T:
     with slot.lock:
         if slot.value is None:
             slot.value = build()

@@ -20,24 +20,24 @@ def graph(scene: bytes, *, key: str, on_select: Handler | None = None, on_round:
         "select": lambda event: on_select and on_select(event.get("row")),
         "round": lambda event: on_round and on_round(None if event["last"] else event["round"]),
     }
-    _mount("graph", scene, key, handlers)
+    mount("graph", scene, key, handlers)
 
 
 def tree(outline: Mapping[str, Any], *, key: str, on_select: Handler | None = None) -> None:
     """The expandable tree. `on_select` gets a topic's key."""
-    _mount("tree", outline, key, {"select": lambda event: on_select and on_select(event["key"])})
+    mount("tree", outline, key, {"select": lambda event: on_select and on_select(event["key"])})
 
 
 def network(drawing: Mapping[str, Any], *, key: str, on_select: Handler | None = None) -> None:
     """A pyvis network. `on_select` gets a node's id."""
-    _mount("network", drawing, key, {"select": lambda event: on_select and on_select(event["id"])})
+    mount("network", drawing, key, {"select": lambda event: on_select and on_select(event["id"])})
 
 
 def chips(lead: str, choices: Sequence[tuple[str, Any]], *, key: str, on_select: Handler) -> None:
     """Buttons for (label, value) pairs, whose labels may be users' text. `on_select` gets the value."""
     if choices:
         data = {"lead": lead, "labels": [label for label, _ in choices]}
-        _mount("chips", data, key, {"select": lambda event: on_select(choices[event["at"]][1])})
+        mount("chips", data, key, {"select": lambda event: on_select(choices[event["at"]][1])})
 
 
 def chart(figure: Figure, *, key: str, on_select: Handler | None = None) -> None:
@@ -50,14 +50,16 @@ def chart(figure: Figure, *, key: str, on_select: Handler | None = None) -> None
     st.plotly_chart(
         figure,
         key=key,
-        height=figure.layout.height or "content",
+        height=figure.layout.height or "stretch",
         config=chart_config(key, state.view().value("image")),
         on_select=selected if on_select else "ignore",
         selection_mode="points",
     )
 
 
-def _mount(name: str, data: object, key: str, handlers: Mapping[str, Handler]) -> None:
+def mount(name: str, data: object, key: str, handlers: Mapping[str, Handler]) -> None:
+    """Any component in ui/web, with a handler for each kind of event that it reports."""
+
     def dispatch(event: str) -> None:
         if (details := st.session_state[key].get(event)) is not None:
             handlers[event](details)

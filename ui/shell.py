@@ -3,7 +3,6 @@
 import os
 import runpy
 from pathlib import Path
-from typing import Literal
 
 import streamlit as st
 
@@ -11,10 +10,10 @@ from textstrata.core.corpus.model import Corpus
 from textstrata.core.corpus.suitability import suits_levels, suits_taxonomy
 from textstrata.core.corpus.workspace import Workspace, new_visitor_id
 from textstrata.core.errors import InputError
+from textstrata.core.view import SAMPLES, Purpose
 from textstrata.ui import caches, controls, state, text
+from textstrata.ui.server import APP, LOOPBACK
 
-Purpose = Literal["levels", "taxonomy"]
-SAMPLES: dict[Purpose, str] = {"levels": "sample-passages", "taxonomy": "sample-papers"}
 SUITS = {"levels": suits_levels, "taxonomy": suits_taxonomy}
 UNSUITED: dict[Purpose, str] = {
     "levels": "This corpus does not look like texts to level: that needs running text, in tens of thousands of "
@@ -22,13 +21,12 @@ UNSUITED: dict[Purpose, str] = {
     "taxonomy": "This corpus does not look like material for a taxonomy: that needs many titles or abstracts on "
     "related subjects.",
 }
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def enter() -> None:
     """Every page calls this first. On a fresh server, a deep link runs the page without app.py."""
     if "navigated" not in st.session_state:
-        runpy.run_path(str(Path(__file__).parents[1] / "app.py"), run_name="__main__")
+        runpy.run_path(str(APP), run_name="__main__")
         st.stop()
 
 
@@ -50,9 +48,8 @@ def workspace() -> Workspace:
 
 
 def corpus_key(purpose: Purpose | None = None) -> str:
-    """The chosen corpus. While a sample is chosen, each method gets the sample made for it."""
-    key = state.view().get("corpus", SAMPLES["levels"])
-    return SAMPLES[purpose] if purpose and key in SAMPLES.values() else key
+    view = state.view()
+    return view.corpus_key(purpose) if purpose else view.get("corpus", SAMPLES["levels"])
 
 
 def open_corpus(purpose: Purpose | None = None) -> tuple[str, Corpus]:
@@ -64,7 +61,8 @@ def open_corpus(purpose: Purpose | None = None) -> tuple[str, Corpus]:
         list(names),
         format_func=names.__getitem__,
         label_visibility="collapsed",
-        **controls.bound("corpus", key if key in names else None, state.choose_corpus),
+        # A select box answers with its label, which a rename makes stale; so new names get a new box.
+        **controls.bound(f"corpus-{hash(tuple(names.items()))}", key if key in names else None, state.choose_corpus),
     )
     if key not in names:
         _stop_with("The corpus in this link is not here: it was deleted, or the server has another library.")
@@ -90,13 +88,3 @@ def credit(corpus: Corpus) -> None:
         text.show(corpus.credit, "caption")
     if corpus.synthetic:
         st.page_link("pages/corpus.py", label="Get a real corpus, or open your own files", icon=":material/download:")
-
-
-def footer() -> None:
-    with st.sidebar.container(horizontal=True, vertical_alignment="center"):
-        st.toggle(
-            "Present",
-            help="Hide the expert controls.",
-            **controls.bound("present", state.presenting(), lambda on: state.change({"present": 1 if on else None})),
-        )
-        st.button("Reset", on_click=state.reset, help="Return every setting to its default. Labels and edits stay.")

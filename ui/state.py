@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from textstrata.core.errors import InputError
-from textstrata.core.view import PARAMETERS, View
+from textstrata.core.view import PARAMETERS, PIN, View
 
 KEPT_ON_RESET = ("corpus", "workspace", "present")
 KEPT_ACROSS_CORPORA = ("workspace", "present", "levels.method", "taxonomy.method")
@@ -50,8 +50,9 @@ def write_link() -> None:
 
 
 def _from_link(values: dict[str, str]) -> View:
-    for name in values.keys() & PARAMETERS.keys():
-        declared = PARAMETERS[name]
+    for name in list(values):
+        if not (declared := PARAMETERS.get(name.removeprefix(PIN))):
+            continue
         try:
             value = declared.parse(values[name])
             if declared.slider and value > FURTHEST_PAST_SLIDER * declared.slider[1]:

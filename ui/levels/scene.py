@@ -88,6 +88,7 @@ def level_scene(
         "identity": nodes.identity,
         "height": height,
         "round": round,
+        "levelled": levelled,
         "colours": colours,
         "legend": list(zip(names, colours, strict=True)),
         "marksLegend": legend.replace("   ", "\u2003"),

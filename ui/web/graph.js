@@ -186,7 +186,7 @@ class Graph {
     const colour = scene.frames[this.round * this.count + node], mark = scene.marks[node];
     const status = mark & KNOWN ? "known" : mark & UNSURE ? "best guess; cannot tell" : "predicted";
     this.tip.replaceChildren(element("b", {}, title), element("br"),
-      colour === UNREACHED ? "No label has reached it" : `${scene.legend[colour][0]} (${status})`);
+      colour === UNREACHED ? "No label has reached it" : scene.legend[colour][0] + (scene.levelled ? ` (${status})` : ""));
     const left = Math.min(event.offsetX + 12, this.stage.clientWidth - this.tip.offsetWidth - 4);
     const top = Math.min(event.offsetY + 14, this.stage.clientHeight - this.tip.offsetHeight - 4);
     Object.assign(this.tip.style, { left: `${left}px`, top: `${top}px` });

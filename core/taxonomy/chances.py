@@ -10,7 +10,7 @@ from textstrata.core.taxonomy.evidence import Evidence
 CANDIDATES = 24  # parents kept for each topic, so that memory grows linearly
 CELLS_AT_ONCE = 500_000
 BONUS_POWER = 0.5
-NO_PARENT_SCORE = 3.2
+NO_PARENT_SCORE = 3.4
 
 
 def no_parent_odds(size: int, score: float = NO_PARENT_SCORE) -> float:

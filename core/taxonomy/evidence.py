@@ -3,7 +3,6 @@
 Each cue is a number for a (child, parent) pair. Their weighted sum is the log of the odds of the link.
 """
 
-from collections.abc import Mapping
 from functools import reduce
 from typing import NamedTuple
 
@@ -12,8 +11,7 @@ from scipy.sparse import csr_array, diags_array
 
 from textstrata.core.taxonomy.embeddings import Embedder
 from textstrata.core.taxonomy.english import stem
-from textstrata.core.taxonomy.index import TopicIndex
-from textstrata.core.taxonomy.profiles import Profiles
+from textstrata.core.taxonomy.profiles import Profile, Profiler
 from textstrata.core.taxonomy.query import Query
 from textstrata.core.taxonomy.weights import Subgraph, incidence
 
@@ -27,65 +25,49 @@ class Cue(NamedTuple):
 
 
 CUES = {
-    "contains": Cue(0.17, 0.20, "Its name contains the parent's"),
-    "contained": Cue(-6.31, -7.45, "The parent's name does not contain its own"),
-    "unshared": Cue(-1.45, -0.54, "The parent's name has few words that its own lacks"),
-    "mentions": Cue(0.39, -0.08, "Its papers use the parent's words"),
-    "mentions all": Cue(0.46, 0.58, "Its papers use every one of the parent's words"),
-    "mentioned": Cue(0.64, 0.36, "The parent's papers use its words"),
-    "together": Cue(0.67, 0.76, "They share more papers than chance would give"),
-    "dependent": Cue(-3.54, -2.81, "The parent does not depend on it"),
-    "context": Cue(0.20, 0.04, "Their papers have a similar vocabulary"),
-    "example": Cue(1.48, 1.18, "Authors give it as an example or kind of the parent"),
-    "counterexample": Cue(-2.75, -2.22, "Authors do not give the parent as an example of it"),
-    "field": Cue(0.61, 0.57, "Authors speak of work “in” the parent, as of a field"),
-    "narrow": Cue(-0.65, -0.36, "The parent's papers are varied"),
-    "repeated": Cue(-0.49, -0.63, "Papers name the parent in passing, as background"),
+    "contains": Cue(0.42, 0.63, "Its name contains the parent's"),
+    "contained": Cue(-5.80, -6.07, "The parent's name does not contain its own"),
+    "unshared": Cue(-1.55, -0.78, "The parent's name has few words that its own lacks"),
+    "mentions": Cue(0.33, -0.22, "Its papers use the parent's words"),
+    "mentions all": Cue(0.47, 0.62, "Its papers use every one of the parent's words"),
+    "mentioned": Cue(0.39, 0.17, "The parent's papers use its words"),
+    "together": Cue(0.59, 0.61, "They share more papers than chance would give"),
+    "dependent": Cue(-3.30, -2.69, "The parent does not depend on it"),
+    "context": Cue(1.97, 1.36, "Their papers have a similar vocabulary"),
+    "example": Cue(3.53, 2.77, "Authors give it as an example or kind of the parent"),
+    "field": Cue(0.59, 0.55, "Authors speak of work “in” the parent, as of a field"),
+    "repeated": Cue(-0.64, -0.61, "Papers name the parent in passing, as background"),
+    "meaning": Cue(0.00, 3.12, "The embedding model finds their names close in meaning"),
+    "central": Cue(0.00, 0.19, "The embedding model finds the parent central to the topics"),
+    # Mined topics, unlike a user's terms, include many too slight to be parents. These two were set, not fitted.
     "slight": Cue(-4, -4, "The parent is an established topic"),
     "smaller": Cue(-0.5, -0.5, "The parent is in at least as many papers"),
-    "meaning": Cue(0.00, 0.74, "The embedding model finds their names close in meaning"),
-    "central": Cue(0.00, 0.24, "The embedding model finds the parent central to the topics"),
 }
 
-COMMON = 25
+COMMON_PERCENT = 25
 
 
 class Evidence:
     """Holds what is linear in the number of topics. Pairs are computed for some children at a time."""
 
-    def __init__(self, index: TopicIndex, graph: Subgraph, query: Query, embedder: Embedder | None = None) -> None:
-        self.graph, self.query, self._records = graph, query, len(index.corpus)
+    def __init__(self, profiler: Profiler, graph: Subgraph, query: Query, embedder: Embedder | None = None) -> None:
+        self.graph, self.query, self._records = graph, query, len(profiler.index.corpus)
+        self.weights = {name: cue.weight_with_model if embedder else cue.weight for name, cue in CUES.items()}
         topics, ids = graph.topics, graph.ids
-        self.weights: Mapping[str, float] = {
-            name: cue.weight_with_model if embedder else cue.weight for name, cue in CUES.items()
-        }
-        # Under "machine translation", that two topics both say "translation" tells nothing.
-        wordings = [sorted(set(wording) - query.words or set(wording) or {""}) for wording in graph.wordings]
-        self._stems, _ = incidence([stem(word) for word in wording] for wording in wordings)
-        words, spelled = incidence(wordings)
-        self._mean_over_name = csr_array(diags_array(1 / words.sum(axis=1)) @ words)
-        self._words = words
-        lengths = np.diff(words.indptr)
-        self._nth_words = [words.indices[words.indptr[:-1] + np.minimum(n, lengths - 1)] for n in range(lengths.max())]
-        profiles = Profiles(index, topics.documents_of.take(ids))
-        mentions, usual = profiles.use_of(spelled)
-        self._mentions = mentions.maximum(
-            words * np.float32(np.log1p(100))
-        )  # even a term in no record has its own words
-        self._excess = (self._mentions.mean(axis=0) - np.float32(np.log1p(COMMON))).clip(0) * bool(query.anchors)
-        self._usual_mentions = self._mean_over_name @ usual
-        self._mean_mentions = (self._mean_over_name @ (self._mentions.mean(axis=0) - self._excess)).mean()
-        self._signatures = profiles.signatures()
+        profiles = [profiler.profile(topics, each) for each in ids.tolist()]
+        self._wording = _Wording(graph, query, profiler, profiles)
+        self._signatures = profiler.signatures(profiles)
         self._by_signature_word = self._signatures.T.tocsr()
         sightings = topics.broader.take(ids)
         self._broader = sightings.matrix(len(topics), np.ones(len(sightings.values), np.float32))[:, ids]
+        self._broader.sum_duplicates()
+        self._narrower = self._broader.T.tocsr()
         self._vectors = embedder(graph.labels) if embedder else None
         breadth = {
             "field": np.log((topics.uses_after_in[ids] + 0.5) / (topics.uses[ids] + 10)),
-            "narrow": profiles.narrowness(),
             "repeated": np.log((topics.uses[ids] + 2) / (graph.frequency + 1)),
         }
-        if query.anchors:  # mined topics, unlike a user's terms, include many that are too slight to be parents
+        if query.selects:
             breadth["slight"] = 1 / np.sqrt(graph.frequency)
         if self._vectors is not None:
             breadth["central"] = _standardised(self._vectors @ self._vectors.mean(axis=0))
@@ -94,27 +76,18 @@ class Evidence:
     def cues(self, children: np.ndarray) -> dict[str, np.ndarray]:
         """Each cue as (children, all topics)."""
         counts = self.graph.counts[children].astype(np.float32).toarray()
-        shared, sizes = (self._stems[children] @ self._stems.T).toarray(), self._stems.sum(axis=1)
-        by_word = self._mentions[children].toarray() - self._excess * ~self._words[children].astype(bool).toarray()
-        mentions = (self._mean_over_name @ by_word.T).T
-        weakest = reduce(np.minimum, (by_word[:, words] for words in self._nth_words))
-        mentioned = (self._mean_over_name[children] @ self._mentions.T).toarray()
-        cues = self._breadth | {
-            "contains": ((shared == sizes) & (sizes < sizes[children, None])).astype(np.float32),
-            "contained": ((shared == sizes[children, None]) & (sizes > shared)).astype(np.float32),
-            "unshared": np.log((1 + sizes - shared) / 3),
-            "mentions": mentions - self._mean_mentions,
-            "mentions all": weakest - self._mean_mentions,
-            "mentioned": mentioned - self._usual_mentions[children, None],
+        frequency = self.graph.frequency.astype(np.float32)
+        examples, reversed_examples = self._broader[children].toarray(), self._narrower[children].toarray()
+        cues = {
+            **self._breadth,
+            **self._wording.cues(children),
             "together": np.log((counts + 0.5) / (self._expected(children) + 0.5)),
-            "dependent": np.sqrt(counts / (self.graph.frequency + 1).astype(np.float32)),
+            "dependent": np.sqrt(counts / (frequency + 1)),
             "context": _likeness((self._signatures[children] @ self._by_signature_word).toarray(), children),
-            "example": np.log1p(self._broader[children].toarray()),
-            "counterexample": np.log1p(self._broader[:, children].toarray().T),
+            "example": (examples - reversed_examples) / (examples + reversed_examples + 2),
         }
-        if self.query.anchors:
-            size = np.log(self.graph.frequency, dtype=np.float32)
-            cues["smaller"] = (size[children, None] - size).clip(0)
+        if self.query.selects:
+            cues["smaller"] = np.log(frequency[children, None] / frequency).clip(0)
         if self._vectors is not None:
             cues["meaning"] = _likeness(self._vectors[children] @ self._vectors.T, children)
         return {name: np.broadcast_to(cue, counts.shape) for name, cue in cues.items()}
@@ -132,6 +105,39 @@ class Evidence:
         return strata[children] @ strata.T
 
 
+class _Wording:
+    """The cues from the words of the names. Use of a word is ln(1 + the percentage of documents that hold it)."""
+
+    def __init__(self, graph: Subgraph, query: Query, profiler: Profiler, profiles: list[Profile]) -> None:
+        # Under "machine translation", that two topics both say "translation" tells nothing.
+        names = [sorted(set(wording) - query.words or set(wording) or {""}) for wording in graph.wordings]
+        self._stems, _ = incidence(map(stem, name) for name in names)
+        words, spelled = incidence(names)
+        lengths = np.diff(words.indptr)
+        self._words = words.astype(bool)
+        self._nth_words = [words.indices[words.indptr[:-1] + np.minimum(n, lengths - 1)] for n in range(lengths.max())]
+        self._mean_over_name = csr_array(diags_array(1 / words.sum(axis=1)) @ words)
+        use, usual = profiler.percentages(profiles, np.array([graph.word_ids.get(word, -1) for word in spelled]))
+        self._use = use.maximum(100 * words).log1p()  # even a term in no record has its own words
+        self._usual = self._mean_over_name @ np.log1p(usual)
+        # Nor should a topic adopt all others because every paper has its word, as in the result of a search for it.
+        mean_use = self._use.mean(axis=0)
+        self._excess = (mean_use - np.float32(np.log1p(COMMON_PERCENT))).clip(0) * query.selects
+        self._mean_use = (self._mean_over_name @ (mean_use - self._excess)).mean()
+
+    def cues(self, children: np.ndarray) -> dict[str, np.ndarray]:
+        shared, sizes = (self._stems[children] @ self._stems.T).toarray(), self._stems.sum(axis=1)
+        use = self._use[children].toarray() - self._excess * ~self._words[children].toarray() - self._mean_use
+        return {
+            "contains": ((shared == sizes) & (shared < sizes[children, None])).astype(np.float32),
+            "contained": ((shared == sizes[children, None]) & (shared < sizes)).astype(np.float32),
+            "unshared": np.log((1 + sizes - shared) / 3),
+            "mentions": (self._mean_over_name @ use.T).T,
+            "mentions all": reduce(np.minimum, (use[:, words] for words in self._nth_words)),
+            "mentioned": (self._use @ self._mean_over_name[children].T.toarray()).T - self._usual[children, None],
+        }
+
+
 def _standardised(values: np.ndarray) -> np.ndarray:
     return (values - values.mean(axis=-1, keepdims=True)) / (values.std(axis=-1, keepdims=True) + 1e-6)
 
@@ -139,4 +145,4 @@ def _standardised(values: np.ndarray) -> np.ndarray:
 def _likeness(cosines: np.ndarray, children: np.ndarray) -> np.ndarray:
     """How far each cosine stands out among the child's, leaving out the one with itself."""
     cosines[np.arange(len(children)), children] = 0
-    return _standardised(cosines)
+    return np.tanh(_standardised(cosines) / 2)

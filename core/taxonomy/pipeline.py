@@ -16,6 +16,7 @@ from textstrata.core.taxonomy.evidence import Evidence
 from textstrata.core.taxonomy.index import TopicIndex
 from textstrata.core.taxonomy.linking import balanced, choose_heads, link_tree, well_placed
 from textstrata.core.taxonomy.partition import partition_tree
+from textstrata.core.taxonomy.profiles import Profiler
 from textstrata.core.taxonomy.query import OVERVIEW, Query, resolve_query
 from textstrata.core.taxonomy.reasons import Reasons
 from textstrata.core.taxonomy.selection import (
@@ -61,6 +62,7 @@ class Taxonomist:
 
     def __init__(self, index: TopicIndex, *, embedder: Embedder | None = None) -> None:
         self.index, self.embedder = index, embedder
+        self._profiler = Profiler(index)
         cached = lru_cache(CACHED)
         self._suggested = cached(self._suggest)
         self._related = cached(self._relate)
@@ -135,7 +137,7 @@ class Taxonomist:
     def _material(self, query: Query, method: str, graph: Subgraph, relevance: np.ndarray) -> Material:
         if method == "published":
             return Material(graph, relevance)
-        evidence = Evidence(self.index, graph, query, self.embedder)
+        evidence = Evidence(self._profiler, graph, query, self.embedder)
         return Material(graph, relevance, evidence, Candidates.of(evidence))
 
     def _build(
@@ -171,10 +173,6 @@ class Taxonomist:
             parents = limit_depth(link_tree(chances, outline.heads), settings.max_depth)
             graph, relevance = outline.graph, relevance[outline.kept]
             weights = graph.weights(*lambdas)
-            self.dbg = (
-                {graph.labels[c]: chances[c, p] for c, p in enumerate(parents) if p >= 0},
-                [material.graph.labels[x] for x in range(min(40, len(material.graph))) if x not in outline.kept],
-            )
         keys, order = _keys(graph), display_order(parents, relevance)
         topics = tuple(
             Topic(

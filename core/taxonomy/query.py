@@ -43,9 +43,14 @@ class Query:
     """The normalised words of all its spellings."""
 
     @property
+    def selects(self) -> bool:
+        """False if it is only the root of a user's own terms."""
+        return bool(self.anchors)
+
+    @property
     def counts(self) -> np.ndarray | None:
         """How many of its documents hold each topic, if it is anchored by those documents."""
-        return self.anchors[0].counts if self.anchors and not self.stand_ins else None
+        return self.anchors[0].counts if self.selects and not self.stand_ins else None
 
 
 def resolve_query(index: TopicIndex, method: str, text: str) -> Query:

@@ -11,7 +11,7 @@ from textstrata.core.taxonomy.query import OVERVIEW, Query, nearest_labels
 from textstrata.core.taxonomy.settings import TaxonomySettings
 from textstrata.core.taxonomy.topics import TopicSet
 from textstrata.core.taxonomy.english import stem
-from textstrata.core.taxonomy.words import normalise
+from textstrata.core.taxonomy.weights import wording_of
 
 R_MAX = {"published": 3, "refined": 10}
 PAPER_MINIMUMS = {"k_min": 10, "s_min": 20}
@@ -109,7 +109,7 @@ def distinct(topics: TopicSet, query: Query, selection: Selection, limit: int) -
     """
     ids = selection.ids[:limit]
     counts = topics.frequency[ids] if query.counts is None else query.counts[ids]
-    wordings = [normalise(topics.labels[each]) for each in ids.tolist()]
+    wordings = [wording_of(topics.labels[each]) for each in ids.tolist()]
     implied = set(map(stem, query.words)) | FILLING_WORDS
     senses = [frozenset(_light(word) for word in wording if stem(word) not in implied) for wording in wordings]
     best: dict[frozenset[str], int] = {}

@@ -2,23 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textstrata.core.taxonomy.association import cooccurrence, first_ranked
-from textstrata.core.taxonomy.packed import Rows
+from textstrata.core.taxonomy.packed import Rows, offsets_of
 from textstrata.core.taxonomy.topics import TopicSet
 from textstrata.core.taxonomy.words import normalise
 
 HUGE = 1e12  # a larger λ would change nothing, until it overflowed
 
+wording_of = lru_cache(1 << 14)(normalise)
+
 
 def incidence(sets: Iterable[Iterable[str]]) -> tuple[csr_array, list[str]]:
     """A binary matrix with a row for each set, and the names of its columns."""
     columns: dict[str, int] = {}
-    rows = Rows.of([sorted({columns.setdefault(name, len(columns)) for name in names}) for names in sets])
+    held = [sorted({columns.setdefault(name, len(columns)) for name in names}) for names in sets]
+    rows = Rows(np.fromiter(chain.from_iterable(held), np.int32), offsets_of(np.array([len(row) for row in held])))
     return rows.matrix(max(len(columns), 1), np.ones(len(rows.values), np.float32)), list(columns)
 
 
@@ -44,7 +48,13 @@ class Subgraph:
 
     @cached_property
     def wordings(self) -> list[tuple[str, ...]]:
-        return [normalise(label) for label in self.labels]
+        return [wording_of(label) for label in self.labels]
+
+    @cached_property
+    def word_ids(self) -> dict[str, int]:
+        """The index's ids for the words of the labels."""
+        pairs = zip(self.wordings, map(self.topics.words, self.ids.tolist()), strict=True)
+        return {word: at for words, ids in pairs if len(words) == len(ids) for word, at in zip(words, ids, strict=True)}
 
     @cached_property
     def frequency(self) -> np.ndarray:

@@ -9,17 +9,18 @@ shell.enter()
 st.html(f"<style>{asset('corpus.css')}</style>")
 main, side = st.columns([7, 3], gap="medium")
 
-with side, st.container(border=True):
-    uploads = corpus_upload.box()
-
 key, corpus = shell.corpus_key(), None
+
+with side:
+    with st.container(border=True):
+        uploads = corpus_upload.box()
+    with st.container(border=True):
+        corpus_download.box(key)
+
+# The loaded corpus comes last: one that is gone or damaged must not take the ways to another with it.
 with main:
-    # A corpus that will not open must not take the ways to another with it.
+    is_previewing = bool(uploads) and corpus_upload.preview(uploads)
     with text.errors_shown():
         key, corpus = shell.open_corpus()
-    previewing = bool(uploads) and corpus_upload.preview(uploads)
-    if not previewing:
+    if not is_previewing:
         corpus_loaded.show(key, corpus)
-
-with side, st.container(border=True):
-    corpus_download.box(key)

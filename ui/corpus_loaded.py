@@ -28,16 +28,24 @@ def show(key: str, corpus: Corpus | None) -> None:
         _onward(corpus)
     corpus_summary.levels(corpus)
     notes = shell.workspace().notes(key)
-    if notes:
-        with st.container(height=92 if len(notes) > 3 else "content", border=False):
+    if len(notes) <= 2:
+        if notes:
             corpus_summary.notes(notes)
-    corpus_summary.records(corpus, height=340 if notes else 410)
+        corpus_summary.records(corpus, height=422)
+        return
+    records, account = st.tabs(["Records", f"What was read ({len(notes):,})"])
+    with records:
+        corpus_summary.records(corpus, height=387)
+    with account:
+        corpus_summary.notes(notes)
 
 
 def keep(reading: Reading, corpus: Corpus) -> None:
     """Store a corpus with the account of its reading, and make it the loaded one."""
-    entry = shell.workspace().add(corpus, notes=(*map(str, reading.files[:20]), *reading.notes))
-    if entry.name != corpus.name:
+    workspace = shell.workspace()
+    before = workspace.entries()
+    entry = workspace.add(corpus, notes=(*map(str, reading.files[:20]), *reading.notes))
+    if entry in before:
         st.toast("You already had these records, so they were opened with their labels and edits.")
     state.choose_corpus(entry.key)
 
@@ -57,11 +65,14 @@ def _onward(corpus: Corpus) -> None:
 
 
 def _rename(entry: Entry) -> None:
-    with st.popover("Rename", disabled=bool(entry.problem)), st.form(f"rename-{entry.key}", border=False):
+    # A new key closes the popover once the name has changed.
+    popover = st.popover("Rename", disabled=bool(entry.problem), key=f"rename-{hash(entry)}")
+    with popover, st.form(f"name-{entry.key}", border=False):
         name = st.text_input("New name", entry.name, max_chars=LONGEST_NAME)
         if st.form_submit_button("Save the name", type="primary"):
             with text.errors_shown():
                 shell.workspace().rename(entry.key, name)
+                st.session_state.pop("corpus", None)  # or the sidebar's picker would send back the old name
                 st.rerun()
 
 

@@ -45,7 +45,7 @@ def levels(corpus: Corpus) -> None:
         legend.append(f"<small>and {len(found) - len(shown):,} more levels</small>")
     if len(found) > 1:
         order = "easiest first" if is_ordered else "no known order: Reading levels will order them by difficulty"
-        legend.append(f"<small>({order})</small>")
+        legend.insert(len(shown), f"<small>({order})</small>")
     entries = "".join(f"<span>{entry}</span>" for entry in legend)
     st.html(f'<div class="corpus-strip">{strip}</div><div class="corpus-legend">{entries}</div>')
 
@@ -55,7 +55,7 @@ def records(corpus: Corpus, height: int) -> None:
     columns = {name: first[name] for name in ("id", "title", "level", "group", "year", "text")}
     columns["text"] = pc.utf8_slice_codeunits(columns["text"], 0, SHOWN_CHARACTERS)
     used = {name: column for name, column in columns.items() if any(column.to_pylist())}
-    widths = {"id": 90, "title": 240, "level": 100, "group": 80, "year": 55, "text": None}
+    widths = {"id": 90, "title": 300 if "year" in used else 220, "level": 100, "group": 80, "year": 55, "text": None}
     config = {name: st.column_config.Column(name.capitalize(), width=widths[name]) for name in used}
     config["year"] = st.column_config.NumberColumn("Year", width=widths["year"], format="%d")
     st.dataframe(pa.table(used), hide_index=True, height=height, column_config=config, placeholder="")

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from textstrata.core.corpus.columns import ColumnError
+from textstrata.core.corpus.files import folder_order
 from textstrata.core.corpus.intake import DOCUMENTS
 from textstrata.core.corpus.reading import Reading, Upload, read
 from textstrata.core.corpus.report import CHOOSABLE, FileReport
@@ -84,7 +85,8 @@ def _draft(uploads: Sequence[UploadedFile]) -> _Draft:
     if draft is None or draft.file_ids != file_ids:
         draft = st.session_state.draft = _Draft(file_ids, draft.choices if draft else {})
     if draft.outcome is None:
-        sources = [Upload(upload.name, upload.getvalue()) for upload in uploads]
+        # Browsers hand files over in no fixed order, and the same files should make the same corpus.
+        sources = [Upload(each.name, each.getvalue()) for each in sorted(uploads, key=lambda f: folder_order(f.name))]
         try:
             with text.progress_bar() as progress:
                 reading = read(sources, columns_by_file=draft.choices, skip_unreadable=True, progress=progress)

@@ -29,7 +29,7 @@ _NO_ABSTRACT = re.compile(
 
 def clean_titles(column: pa.Array) -> pa.Array:
     rows = _rows_with(column, b"\0\r\n\t")
-    return trimmed(_rewritten(column, rows, lambda title: re.sub(r"\s*[\n\t]\s*", " ", without_markup(title))))
+    return trimmed(_rewritten(column, rows, lambda title: _one_line(without_markup(title))))
 
 
 def clean_texts(column: pa.Array) -> pa.Array:
@@ -87,6 +87,10 @@ def dois(column: pa.Array) -> pa.Array:
     """Each DOI in one spelling, or "" for anything else."""
     found = pc.extract_regex(pc.utf8_lower(column), r"(?P<doi>10\.[0-9]{1,9}/\S*[^\s.,;])")
     return pc.coalesce(found.flatten()[0], string(""))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(filter(None, map(str.strip, re.split("[\n\t]", text))))
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -103,6 +103,7 @@ def _batches(file: File, layout: Layout) -> Iterator[Batch]:
         row = layout.rows_above + layout.has_header + 1
         while block := stream.read(BLOCK_CHARACTERS):
             data = _to_end_of_row(block, stream)
+            limits.check(data.count(b"\n") * len(layout.names), limits.CELLS, "A few rows span more than {} cells")
             batch = _regular(data, layout) or _irregular(data.decode(), stream, layout, row)
             row += batch.table.num_rows
             yield batch
@@ -203,9 +204,9 @@ def _loose_fields(line: str, layout: Layout) -> list[str] | None:
     line, delimiter, width = line.rstrip("\n"), re.escape(layout.delimiter), len(layout.names)
     readings = [line.split(layout.delimiter)]
     if line.count('"') < 500:  # the search is quadratic in their number
-        # In prose a space follows a comma, and between fields none does.
-        end = f"{delimiter}(?! )"
-        readings.insert(0, re.findall(rf'( *".*?" *(?={end})|.*?){end}', line + layout.delimiter))
+        # In prose a space follows a comma, and between fields there is usually none.
+        ends = (f"{delimiter}(?! )", delimiter)
+        readings[:0] = [re.findall(rf'( *".*?" *(?={end})|.*?){end}', line + layout.delimiter) for end in ends]
     for fields in readings:
         if len(fields) >= width and not any(fields[width:]):
             return [re.sub(r'^ *"(.*)" *$', lambda inner: re.sub(r'["\\]"', '"', inner[1]), each) for each in fields]

@@ -201,10 +201,8 @@ def _members(file: File, closing: ExitStack) -> Iterator[File]:
         raise
     except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
         raise InputError(f"{file.name}: it is not a whole zip file; it may have been cut off.") from error
-    places = {member: _place(member.filename) for member in archive.infolist() if not member.is_dir()}
-    # The order of a folder: each folder's own files, then its subfolders.
-    for member in sorted(places, key=lambda each: _walk_order(places[each])):
-        if (place := places[member]) and not any(map(is_clutter, place)):
+    for member in sorted(archive.infolist(), key=lambda each: folder_order(each.filename)):
+        if (place := _place(member.filename)) and not member.is_dir() and not any(map(is_clutter, place)):
             name = f"{file.name}/{'/'.join(place)}"
             yield File(
                 name, member.file_size, partial(archive.open, member), (*file.place[:-1], *place), stem_of(file.name)
@@ -215,7 +213,9 @@ def _place(path: str) -> tuple[str, ...]:
     return tuple(part for part in re.split(r"[/\\]", _legible(path)) if part not in ("", ".", ".."))
 
 
-def _walk_order(place: tuple[str, ...]) -> list[tuple[bool, str]]:
+def folder_order(path: str) -> list[tuple[bool, str]]:
+    """Sorts paths as a folder is read: its own files, then its subfolders, with 2 before 10."""
+    place = _place(path)
     return [(depth < len(place), _numeric_order(part)) for depth, part in enumerate(place, 1)]
 
 

@@ -21,6 +21,7 @@ _SIGNS = {
     "Web of Science": r"\AFN .*\nVR |(?m:^PT [A-Z] *\n[A-Z][A-Z0-9] )",
     "BibTeX": r"(?m)^[ \t]*@\w+\s*[{(][^,\n]*,\s*[\w-]+\s*=",
 }
+_HEADER_WORD = re.compile(r'(?i)(?:title|text|abstract|passage|\bti|file|name|level|grade)[ "]{0,3}[,;\t|\n]')
 
 
 @contextmanager
@@ -102,7 +103,7 @@ def _text_format(file: File, head: str) -> str:
 
 
 def _looks_like_table(head: str) -> bool:
-    if not re.search(r"(?i)(^|[,;\t|])\W*(\w+ )?(title|text|abstract|ti|file|filename|level)\W*[,;\t|\n]", head[:8192]):
+    if not _HEADER_WORD.search(head[:8192]):  # spares most documents the search for a header
         return False
     layout = delimited.find_layout(head)
     return len(layout.names) > 1 and (len(layout.roles) > 2 or (len(layout.roles) > 1 and layout.evenness >= 0.5))

@@ -89,6 +89,7 @@ class Gathering:
             is_blank = ~_any_filled(table.columns) & (unit == "row" and sheet.format != "Parquet")
             problems = dict.fromkeys(np.flatnonzero(~is_blank & ~keep).tolist(), "it has no title or text") | problems
         keep[list(problems)] = False
+        limits.check(len(self.skipped) + len(problems), limits.SKIPPED_ROWS, "More than {} rows cannot be used")
         self.skipped += [Skipped(name, f"{unit} {first_row + at}", problems[at]) for at in sorted(problems)]
         if not keep.all():
             cells = {role: column.filter(from_numpy(keep)) for role, column in cells.items()}

@@ -11,7 +11,8 @@ FILES = 200_000
 RECORDS = 50_000_000
 RECORDS_IN_MEMORY = 5_000_000
 COLUMNS = 5_000
-CELLS = 50_000_000  # in one sheet of a workbook
+CELLS = 50_000_000  # in one sheet of a workbook, or one block of a CSV file
+SKIPPED_ROWS = 1_000_000
 TEXT_CHARACTERS = 5_000_000
 
 

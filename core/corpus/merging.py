@@ -42,8 +42,8 @@ def openings(titles: pa.Array, texts: pa.Array) -> pa.Array:
 def find_duplicates(texts: pa.Table, details: pa.Table, files: np.ndarray) -> Duplicates:
     """Records are the same if they have one DOI, or one title and text. `files` numbers each row's file."""
     keys = details["opening"]
-    if files[0] != files[-1]:  # databases differ in case, spacing and punctuation
-        keys = pc.replace_substring_regex(pc.utf8_lower(keys), r"[^\pL\pN]+", "")
+    if files[0] != files[-1]:  # databases differ in case, spacing, punctuation and copyright lines
+        keys = pc.replace_substring_regex(pc.utf8_lower(keys), r"(©|\(c\) ?\d{4}|copyright).*|[^\pL\pN©(]+|\(", "")
         keys = pc.utf8_slice_codeunits(keys, 0, 40)
     twins = list(_sharing(details["doi"]))
     for rows in _sharing(keys):

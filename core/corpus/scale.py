@@ -118,7 +118,7 @@ def _numbered(names: list[str]) -> list[Position | None]:
     positions: list[Position | None] = []
     prefixes = set()
     for name in names:
-        name = re.sub(r"(?<=\d),(?=\d{3}\b)", "", name)
+        name = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", name)
         parts = re.findall(r"^-\d+|\d+(?:[.,]\d+)?|[^\W\d]+|[<>+≤≥]", name)
         values = [_NUMBERS.get(part) if not part[-1].isdecimal() else float(part.replace(",", ".")) for part in parts]
         numbers = [value for value in values if value is not None]

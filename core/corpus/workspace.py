@@ -4,9 +4,10 @@ import hashlib
 import os
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Literal
 
@@ -57,14 +58,19 @@ class Workspace:
         return cls(_home() / "visitors" / id, library=library, common=_home())
 
     def entries(self) -> list[Entry]:
-        """The samples, then the library, then stored corpora by name."""
+        """The samples, then the library, then stored corpora by name. No two have the same name."""
         sweep(self.root / "corpora")
         folders = [each for each in (self.root / "corpora").glob("*") if _STORED_KEY.fullmatch(each.name)]
-        return [
+        found = [
             *(Entry(key, name, "sample") for key, name in SAMPLES.items()),
             *(Entry(key, name, "library") for key, (name, _) in library_paths(self.library).items()),
             *sorted(map(_stored_entry, folders), key=lambda entry: (entry.name.casefold(), entry.key)),
         ]
+        named: dict[str, Entry] = {}
+        for entry in found:
+            name = _free_name(entry.name, named)
+            named[name] = replace(entry, name=name)
+        return list(named.values())
 
     def open(self, key: str, progress: Progress = silent) -> Corpus:
         if key in SAMPLES:
@@ -82,8 +88,11 @@ class Workspace:
         folder = self.root / "corpora" / corpus.digest[:16]
         with locked(self.root / "workspace.lock"):
             if not _opens(folder):
+                name = _free_name(corpus.name, [each.name for each in self.entries() if each.key != folder.name])
                 discard(folder)
-                save_corpus(corpus, folder, notes=notes)
+                save_corpus(
+                    replace(corpus, name=name, stored_digest=(corpus.table, corpus.digest)), folder, notes=notes
+                )
         return _stored_entry(folder)
 
     def rename(self, key: str, name: str) -> None:
@@ -91,12 +100,15 @@ class Workspace:
         if not 0 < len(name) <= LONGEST_NAME:
             raise InputError(f"A name needs 1 to {LONGEST_NAME} characters.")
         with locked(self.root / "workspace.lock"):
+            if any(each.name == name and each.key != key for each in self.entries()):
+                raise InputError(f"There is already a corpus called “{name}”.")
             rename_corpus(self._stored_folder(key), name)
 
     def delete(self, key: str) -> None:
         """Remove a stored corpus with its caches, labels and edits."""
+        folder = self._stored_folder(key)
         with locked(self.root / "workspace.lock"):
-            discard(self._stored_folder(key))
+            discard(folder)
             discard(self.root / "user" / key)
 
     def cache_folder(self, key: str) -> Path:
@@ -175,6 +187,10 @@ def _stored_entry(folder: Path) -> Entry:
         return Entry(folder.name, read_manifest(folder)["name"], "stored")
     except StorageError as error:
         return Entry(folder.name, f"Unreadable corpus {folder.name[:6]}", "stored", str(error))
+
+
+def _free_name(name: str, taken: Container[str]) -> str:
+    return next(each for each in chain([name], (f"{name} ({number})" for number in count(2))) if each not in taken)
 
 
 def _opens(folder: Path) -> bool:

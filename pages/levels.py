@@ -1,29 +1,53 @@
 """Reading levels: the merged document graph, with the convergence or the selected text beside it."""
 
+from functools import partial
+
 import streamlit as st
 
-from textstrata.ui import components, controls, shell, state, text
-from textstrata.ui.levels import charts
+from textstrata.core.levels.differences import level_changes
+from textstrata.core.levels.explanation import explain, explain_new
+from textstrata.core.view import Display
+from textstrata.ui import components, controls, effects, shell, state, text
+from textstrata.ui.assets import asset
+from textstrata.ui.levels import charts, markup, pasting
+from textstrata.ui.levels.labelling import first_steps, labelling_tab
+from textstrata.ui.levels.panel import panel
+from textstrata.ui.levels.scale import scale_tab
 from textstrata.ui.levels.scene import GRAPH_NAMES, level_scene
-from textstrata.ui.levels.screen import open_screen, sidebar
+from textstrata.ui.levels.screen import open_usable_screen, scroll_to_panel, sidebar
+from textstrata.ui.levels.table import export_tab, table_tab
+from textstrata.ui.levels.trust import trust_tab
+
+TABS = {
+    "Label these next": labelling_tab,
+    "All texts": table_tab,
+    "Level a new text": pasting.paste_tab,
+    "How far can I trust this?": trust_tab,
+    "Scale and language": scale_tab,
+    "Export": export_tab,
+}
+EXPERT_TABS = ("Scale and language", "Export")
 
 shell.enter()
+st.html(f"<style>{asset('levels.css')}</style>")
 key, corpus = shell.open_corpus("levels")
 sidebar(corpus)
-view = state.view()
 with st.container():
-    screen = open_screen(key, corpus, view)
-    study, selected = screen.study, screen.selected
+    screen = open_usable_screen(key, corpus)
+    view, study, selected = state.view(), screen.study, screen.selected
     text.show(study.finding(), "finding")
+    if notes := [note for note in (study.length_caveat(), *study.notes) if note]:
+        st.html(markup.notes(notes))
 picture, beside = st.columns([13, 7])
+pasted = explain_new(study, pasting.pasted()) if pasting.pasted() else None
 
 with picture:
     graph = view.value("graph")
     focus = [] if selected is None else [screen.nodes.focus(selected, study.levelling.graphs[graph])]
+    focus += pasting.focus(screen, pasted) if pasted else []
+    height = f"max(300px, 100vh - {330 if notes else 295}px)"
     components.graph(
-        level_scene(
-            screen.nodes, study, graph, height="max(320px, 100vh - 290px)", round=view.number("round"), focus=focus
-        ),
+        level_scene(screen.nodes, study, graph, height=height, round=view.number("round"), focus=focus),
         key="document-graph",
         on_select=screen.select,
         on_round=lambda round: state.change({"round": round}),
@@ -31,10 +55,19 @@ with picture:
     if not state.presenting():
         controls.choice("graph", GRAPH_NAMES)
 
-with beside:
-    if study.is_levelled:
+with beside, st.container(key="beside"):
+    if found := pasted if selected is None else explain(study, selected):
+        panel(screen, found)
+    elif study.is_levelled:
         components.chart(charts.convergence(study), key="convergence")
         components.chart(charts.outcome(study), key="outcome")
+    else:
+        first_steps(screen)
 
-text.notes(study.levelling.notes)
-shell.credit(corpus)
+effects.show(
+    ("levels", screen.nodes.identity), study.levelling, level_changes, study.levelling.settings, view.settings(Display)
+)
+hidden = EXPERT_TABS if state.presenting() else ()
+controls.tabs("tab", {title: partial(tab, screen) for title, tab in TABS.items() if title not in hidden})
+shell.credit(study.corpus)
+scroll_to_panel()

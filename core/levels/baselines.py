@@ -27,8 +27,7 @@ def support_vectors(analysis: Analysis, labels: Labels) -> np.ndarray:
     """scikit-learn's default SVM on the refined method's features. Its time is quadratic, so labels are capped."""
     from sklearn.svm import SVC  # slow to import
 
-    order = np.argsort(analysis.precedence)
-    rows = order[labels.known[order]][:MOST_SVM_LABELS]
+    rows = analysis.teachers(labels)[:MOST_SVM_LABELS]
     if len(np.unique(labels.ranks[rows])) < 2:
         return commonest_level(analysis, labels)
     return SVC().fit(analysis.views.standard[rows], labels.ranks[rows]).predict(analysis.views.standard)

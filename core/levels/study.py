@@ -8,7 +8,6 @@ import numpy as np
 
 from textstrata.core.corpus.arrays import filled
 from textstrata.core.corpus.model import Corpus
-from textstrata.core.levels.baselines import commonest_level, length_alone
 from textstrata.core.levels.corrections import Corrections, rank_levels
 from textstrata.core.levels.labels import Labels
 from textstrata.core.levels.pipeline import DEFAULTS, Leveller
@@ -27,7 +26,7 @@ class LevelStudy:
     given: Labels
     levelling: Levelling
     borrowed: int = 0
-    remarks: tuple[str, ...] = ()
+    sets_own_levels_aside: bool = False
 
     @property
     def corpus(self) -> Corpus:
@@ -40,7 +39,10 @@ class LevelStudy:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return *self.remarks, *self.levelling.notes
+        """Every note but `length_caveat`."""
+        notes = [note for note in self.levelling.notes if note != self.length_caveat()]
+        aside = "Your own levels are on another scale than the reference corpus's, so they are set aside."
+        return (aside, *notes) if self.sets_own_levels_aside else tuple(notes)
 
     @property
     def is_levelled(self) -> bool:
@@ -84,17 +86,13 @@ class LevelStudy:
         if self.borrowed:
             opening = f"Your {self.size:,} texts were levelled against {self.borrowed:,} from another corpus"
         if self.corpus.synthetic or not len(self.hidden):
-            return f"{opening}; {unsure:,} of them {'is' if unsure == 1 else 'are'} too close to call."
+            return f"{opening}; {unsure:,} of them marked “cannot tell”." if unsure else f"{opening}."
         misses = np.abs(self.given.ranks - self.levelling.predicted)[self.hidden]
         return f"{opening}: {(misses == 0).mean():.0%} exactly right, {(misses <= 1).mean():.0%} within one level."
 
     def length_caveat(self) -> str:
-        """What to say beside the finding's accuracy, if length alone goes far towards it."""
-        if self.corpus.synthetic or not (self.is_levelled and len(self.hidden)):
-            return ""
-        analysis, labels = self.leveller.analysis, self.levelling.labels
-        guesses = self.levelling.predicted, length_alone(analysis, labels), commonest_level(analysis, labels)
-        return length_caveat(*((each == self.given.ranks)[self.hidden].mean() for each in guesses))
+        """The note that length alone predicts the labels, or "". It belongs right beside the finding's accuracy."""
+        return next((note for note in self.levelling.notes if note.startswith("Length alone")), "")
 
 
 def length_caveat(accuracy: float, by_length: float, by_commonest: float) -> str:

@@ -32,7 +32,7 @@ class Transfer:
     def join(cls, own: Corpus, reference: Corpus, levels: Sequence[str] | None = None) -> "Transfer":
         """`levels` replaces the reference's level column."""
         levels = reference.column("level") if levels is None else levels
-        if len({level_key(level) for level in set(levels)} - {""}) < 2:
+        if len(_scale(levels)) < 2:
             raise InputError(
                 f"{reference.name} has fewer than two known levels, so nothing can be levelled against it."
             )
@@ -50,11 +50,6 @@ class Transfer:
         credit = " ".join(dict.fromkeys(each.credit for each in (own, reference) if each.credit))
         return cls(own, Corpus(pa.concat_tables([own.table, table]), own.name, credit, reference.synthetic))
 
-    def shares_scale(self, corrections: Corrections) -> bool:
-        """Whether every level known in `own` is one of the reference's. If not, equal names may not mean the same."""
-        ours, theirs = ({level_key(name) for name in set(each)} for each in self._levels(corrections))
-        return ours - {""} <= theirs
-
     def study(
         self,
         leveller: Leveller,
@@ -65,17 +60,13 @@ class Transfer:
         hint: Sequence[str] = (),
     ) -> LevelStudy:
         """`leveller` is that of `joined`. `corrections` belong to `own`; `order` and `hint` to the reference."""
-        corrections = corrections or Corrections()
-        ours, theirs = self._levels(corrections)
-        remarks: tuple[str, ...] = ()
-        if not self.shares_scale(corrections):
-            ours = [""] * len(ours)
-            remarks = ("Your own levels are on another scale than the reference's, so they are set aside.",)
-        labels = rank_levels([*ours, *theirs], leveller.analysis.difficulty, order=order, hint=hint)
-        return LevelStudy(leveller, labels, leveller.run(labels, settings), len(theirs), remarks)
-
-    def _levels(self, corrections: Corrections) -> tuple[Sequence[str], Sequence[str]]:
-        return corrections.levels_of(self.own), self.joined.table["level"][len(self.own) :].to_pylist()
+        ours = (corrections or Corrections()).levels_of(self.own)
+        theirs = self.joined.table["level"][len(self.own) :].to_pylist()
+        # If some names are foreign to the reference, those that match may not mean the same either.
+        foreign = bool(_scale(ours) - _scale(theirs))
+        levels = [*([""] * len(ours) if foreign else ours), *theirs]
+        labels = rank_levels(levels, leveller.analysis.difficulty, order=order, hint=hint)
+        return LevelStudy(leveller, labels, leveller.run(labels, settings), len(theirs), foreign)
 
 
 def level_against(
@@ -96,3 +87,7 @@ def level_against(
 def _language(corpus: Corpus) -> str | None:
     texts = sorted(corpus.column("text"))
     return detect_language(texts[:: 1 + len(texts) // LANGUAGE_SAMPLE])
+
+
+def _scale(levels: Sequence[str]) -> set[str]:
+    return {level_key(level) for level in set(levels)} - {""}

@@ -1,21 +1,29 @@
 """What the parts of the Reading levels screen work on: the open corpus, levelled as the view says."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import pyarrow.compute as pc
 import streamlit as st
 
 from textstrata.core.corpus.arrays import string
 from textstrata.core.corpus.model import Corpus
-from textstrata.core.levels.analysis import analyse
-from textstrata.core.levels.pipeline import Leveller
+from textstrata.core.corpus.scale import level_key
+from textstrata.core.errors import InputError
+from textstrata.core.levels.corrections import Corrections
 from textstrata.core.levels.positions import positions
-from textstrata.core.levels.settings import LevelSettings
-from textstrata.core.levels.study import Corrections, LevelStudy, is_fully_labelled, study_levels
+from textstrata.core.levels.study import LevelStudy, is_fully_labelled
+from textstrata.core.levels.subject import Subject
 from textstrata.core.view import View
 from textstrata.ui import caches, controls, shell, state, text
+from textstrata.ui.levels.items import Action, Item
 from textstrata.ui.levels.scene import Nodes
+from textstrata.ui.palette import level_colours
+
+LONGEST_NAME = 120
+REMAKING = ("language", "against")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +40,33 @@ class LevelScreen:
         row = pc.index(self.study.corpus.table["id"], string(wanted)).as_py() if wanted else -1
         return row if row >= 0 else None
 
+    @property
+    def takes_labels(self) -> bool:
+        """False while the corpus's own levels are set aside for those of a reference."""
+        return not self.study.sets_own_levels_aside
+
+    @cached_property
+    def colours(self) -> list[str]:
+        return level_colours(len(self.study.given.names))
+
     def select(self, row: int | None) -> None:
         state.change({"text": None if row is None else self.study.corpus.record(row)["id"]})
+
+    def open(self, row: int) -> None:
+        """Select a text from further down the page."""
+        self.select(row)
+        reveal_panel()
+
+    def name(self, row: int) -> str:
+        """A text's title, or else its opening words."""
+        record = self.study.corpus.record(row)
+        return " ".join((record["title"] or record["text"] or record["id"])[:LONGEST_NAME].split())
+
+    def item(self, row: int, detail: str, *actions: Action) -> Item:
+        """A text for a list, with the level that the graph shows for it."""
+        levelling, rank = self.study.levelling, self.study.levelling.predicted[row]
+        shown = (levelling.labels.names[rank], self.colours[rank]) if self.study.is_levelled else ("", "")
+        return Item(self.name(row), detail, *shown, row == self.selected, partial(self.open, row), actions)
 
     def correct(self, change: Callable[[Corrections], Corrections]) -> None:
         """Store a change to the labels. It applies to what is stored now, which another browser may have added to."""
@@ -42,22 +75,54 @@ class LevelScreen:
                 self.key, "labels", lambda stored: change(Corrections.from_stored(stored)).to_stored()
             )
 
+    def set_level(self, row: int, level: str | None) -> None:
+        """Set a text's level, spelled as on the scale if it is there already, or clear it."""
+        record, key = self.study.corpus.record(row), level_key(level)
+        name = next((each for each in self.study.given.names if level_key(each) == key), level or "")
+        if key or record["level"]:
+            self.correct(lambda stored: stored.with_level(record["id"], name))
+        else:
+            self.correct(lambda stored: stored.without(record["id"]))
+
 
 def open_screen(key: str, corpus: Corpus, view: View) -> LevelScreen:
-    workspace, language = shell.workspace(), view.get("language") or None
+    workspace, against = shell.workspace(), view.get("against")
     cache = workspace.cache_folder(key) / "levels"
 
-    def prepare() -> tuple[Leveller, Nodes]:
+    def prepare() -> tuple[Subject, Nodes]:
         with text.progress_bar() as progress:
-            analysis = analyse(corpus, language=language, cache=cache, progress=progress)
-            return Leveller(analysis), Nodes.of(corpus, positions(analysis, cache))
+            subject = Subject.open(corpus, view, workspace, cache=cache, progress=progress)
+            analysis = subject.leveller.analysis
+            return subject, Nodes.of(analysis.corpus, positions(analysis, None if against else cache))
 
-    leveller, nodes = caches.shared(("levels", str(cache), corpus.digest, language or ""), prepare)
+    reference = (str(workspace.cache_folder(against)), json.dumps(workspace.load(against, "labels"))) if against else ()
+    subject, nodes = caches.shared(("levels", str(cache), corpus.digest, view.get("language"), *reference), prepare)
     corrections = Corrections.from_stored(workspace.load(key, "labels"))
-    study = study_levels(
-        leveller, view.settings(LevelSettings), corrections=corrections, share=view.value("share") / 100
-    )
-    return LevelScreen(key, study, nodes, corrections)
+    return LevelScreen(key, subject.study(view, corrections), nodes, corrections)
+
+
+def open_usable_screen(key: str, corpus: Corpus) -> LevelScreen:
+    """A language or reference that cannot be used is named and dropped, as its control is on the screen itself."""
+    for name in reversed(REMAKING):
+        if state.view().get(name):
+            try:
+                return open_screen(key, corpus, state.view())
+            except InputError as error:
+                text.show(str(error), "error")
+                state.change({name: None})
+    return open_screen(key, corpus, state.view())
+
+
+def reveal_panel() -> None:
+    st.session_state.panel_requests = st.session_state.get("panel_requests", 0) + 1
+    st.session_state.panel_wanted = True
+
+
+def scroll_to_panel() -> None:
+    """Bring the panel into view if that was asked for. The count makes the script new, so that it runs again."""
+    if st.session_state.pop("panel_wanted", False):
+        scroll = "document.querySelector('.st-key-beside').scrollIntoView({behavior: 'smooth'})"
+        st.html(f"<script>{scroll} // {st.session_state.panel_requests}</script>", unsafe_allow_javascript=True)
 
 
 def sidebar(corpus: Corpus) -> None:
@@ -65,7 +130,7 @@ def sidebar(corpus: Corpus) -> None:
         controls.choice("levels.method")
         controls.slider("levels.beta")
         controls.slider("levels.k")
-        if is_fully_labelled(corpus):
+        if is_fully_labelled(corpus) and not state.view().get("against"):
             controls.slider("share")
         if not state.presenting():
             controls.choice("levels.propagation", labelled=True)

@@ -1,6 +1,6 @@
 """What a user keeps with a corpus for its taxonomies: edits, stop phrases, a term list and a hierarchy of their own."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -76,6 +76,12 @@ class Curation:
 
     def allowing(self, phrase: str) -> "Curation":
         return replace(self, stop_phrases=tuple(each for each in self.stop_phrases if each != phrase))
+
+    def relisted(self, seen: Sequence[str], wanted: Sequence[str]) -> "Curation":
+        """With the term list changed from `seen` to `wanted`. What another browser has added or removed stays so."""
+        known, stored = set(seen), set(self.terms)
+        kept = [term for term in wanted if term in stored or term not in known]
+        return replace(self, terms=tuple(dict.fromkeys([*kept, *(term for term in self.terms if term not in known)])))
 
 
 def tidy_name(text: str) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from textstrata.core.taxonomy.browsing import subtopics
 from textstrata.core.taxonomy.curation import Curation
 from textstrata.core.taxonomy.editing import apply_edits
 from textstrata.core.taxonomy.errors import NoTree
 from textstrata.core.taxonomy.pipeline import Taxonomist
 from textstrata.core.taxonomy.query import OVERVIEW
 from textstrata.core.taxonomy.settings import TaxonomySettings
-from textstrata.core.taxonomy.tree import Taxonomy, Topic
+from textstrata.core.taxonomy.tree import Taxonomy
 from textstrata.core.view import View
 
 SUGGESTIONS = 8
@@ -75,17 +76,13 @@ def _branch(tree: Taxonomy, name: str) -> Taxonomy:
     )
 
 
-def subtopics(taxonomy: Taxonomy, top: Topic) -> list[Topic]:
-    """Everything under a topic, at any depth."""
-    inside: dict[str | None, Topic] = {top.key: top}
-    for topic in taxonomy.topics:
-        if topic.parent in inside:
-            inside[topic.key] = topic
-    return list(inside.values())[1:]
-
-
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    """Only all is 100%."""
+    return f"{min(share, 0.99) if share < 1 else 1:.0%}"
 
 
 def finding(taxonomy: Taxonomy) -> str:
@@ -95,5 +92,5 @@ def finding(taxonomy: Taxonomy) -> str:
     scope = f"all {papers}" if taxonomy.root == OVERVIEW else f"the {papers} on “{taxonomy.root}”"
     return (
         f"{counted(len(taxonomy.topics), 'topic')} in {counted(branches, 'branch', 'branches')} "
-        f"cover{'s' * (len(taxonomy.topics) == 1)} {min(share, 0.99) if share < 1 else 1:.0%} of {scope}."
+        f"cover{'s' * (len(taxonomy.topics) == 1)} {percent(share)} of {scope}."
     )

@@ -1,7 +1,8 @@
 """Three pictures of one taxonomy: an outline for the tree component, an icicle and the topic graph."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from plotly.graph_objects import Figure
@@ -10,14 +11,40 @@ from textstrata.core.taxonomy.positions import positions, strongest_links
 from textstrata.core.taxonomy.tree import Taxonomy
 from textstrata.ui.figures import figure, literal
 from textstrata.ui.networks import network
-from textstrata.ui.palette import NEUTRAL, branch_colours
+from textstrata.ui.palette import NEUTRAL, branch_colours, level_colours
+
+if TYPE_CHECKING:
+    from textstrata.core.topic_levels import DocumentLevels
 
 ROOT_ID = " root"  # no topic's key starts with a space
 
 
-def topic_colours(taxonomy: Taxonomy) -> dict[str, str]:
-    colours = branch_colours([topic.key for topic in taxonomy.topics if topic.parent is None])
-    return {key: colours[branch] for key, branch in taxonomy.branches.items()}
+@dataclass(frozen=True)
+class Colouring:
+    """A colour for each key, and (name, colour) pairs that say what the colours mean."""
+
+    colours: Mapping[str, str]
+    legend: Sequence[tuple[str, str]]
+
+
+def by_branch(taxonomy: Taxonomy) -> Colouring:
+    heads = [topic for topic in taxonomy.topics if topic.parent is None]
+    colours = branch_colours([topic.key for topic in heads])
+    legend = [(topic.label, colours[topic.key]) for topic in heads]
+    return Colouring({key: colours[branch] for key, branch in taxonomy.branches.items()}, legend)
+
+
+def by_level(taxonomy: Taxonomy, levels: "DocumentLevels") -> Colouring:
+    """Each topic in the colour of its middle document's reading level."""
+    legend = level_legend(levels)
+    ranks = {topic.key: levels.rank_of(topic) for topic in taxonomy.topics}
+    shown = legend if min(ranks.values()) < 0 else legend[:-1]
+    return Colouring({key: legend[rank][1] for key, rank in ranks.items()}, shown)
+
+
+def level_legend(levels: "DocumentLevels") -> list[tuple[str, str]]:
+    """By rank. The last entry, at -1, is for what has no level."""
+    return [*zip(levels.names, level_colours(len(levels.names)), strict=True), ("No text", NEUTRAL)]
 
 
 def outline(
@@ -27,9 +54,10 @@ def outline(
     selected: str = "",
     height: str = "460px",
     badges: Mapping[str, str] | None = None,
+    colouring: Colouring | None = None,
 ) -> dict[str, Any]:
     """Trees with the same `identity` share their expansion. `badges` are short marks by key, such as "added"."""
-    colours, badges = topic_colours(taxonomy), badges or {}
+    colours, badges = (colouring or by_branch(taxonomy)).colours, badges or {}
     rows = [
         (
             each.key,
@@ -42,12 +70,13 @@ def outline(
         )
         for each in taxonomy.topics
     ]
-    return {"identity": identity, "root": taxonomy.root, "topics": rows, "selected": selected, "height": height}
+    frame = {"identity": identity, "root": taxonomy.root, "selected": selected, "height": height}
+    return frame | {"topics": rows, "legend": colouring.legend if colouring else ()}
 
 
-def icicle(taxonomy: Taxonomy, *, height: int = 500) -> Figure:
+def icicle(taxonomy: Taxonomy, *, height: int = 500, colouring: Colouring | None = None) -> Figure:
     """Each topic takes one share of the height, so a branch's size is its number of topics."""
-    topics, colours = taxonomy.topics, topic_colours(taxonomy)
+    topics, colours = taxonomy.topics, (colouring or by_branch(taxonomy)).colours
     trace = {
         "type": "icicle",
         "ids": [ROOT_ID, *(topic.key for topic in topics)],
@@ -56,7 +85,7 @@ def icicle(taxonomy: Taxonomy, *, height: int = 500) -> Figure:
         "values": [0] + [1] * len(topics),
         "customdata": [len(taxonomy.query_documents), *(len(topic.documents) for topic in topics)],
         "marker": {"colors": [NEUTRAL, *(colours[topic.key] for topic in topics)], "line": {"width": 0.5}},
-        "hovertemplate": "%{label}<br>%{customdata:,} documents<extra></extra>",
+        "hovertemplate": "%{label}<br>%{customdata:,} papers<extra></extra>",
         "leaf": {"opacity": 1},
         "maxdepth": 3,
         "sort": False,
@@ -64,9 +93,12 @@ def icicle(taxonomy: Taxonomy, *, height: int = 500) -> Figure:
     return figure([trace], height=height, uniformtext={"minsize": 11, "mode": "hide"})
 
 
-def topic_graph(taxonomy: Taxonomy, *, identity: str, selected: str = "", height: str = "460px") -> dict[str, Any]:
+def topic_graph(
+    taxonomy: Taxonomy, *, identity: str, selected: str = "", height: str = "460px", colouring: Colouring | None = None
+) -> dict[str, Any]:
     """Each topic's strongest links, coloured by branch. Labels appear as the zoom makes room for them."""
-    topics, colours = taxonomy.topics, topic_colours(taxonomy)
+    colouring = colouring or by_branch(taxonomy)
+    topics, colours = taxonomy.topics, colouring.colours
     links = strongest_links(taxonomy)
     places = positions(taxonomy, links) * (45, 32) * max(len(topics), 50) ** 0.5
     sizes = np.sqrt([len(topic.documents) + 1 for topic in topics])
@@ -77,7 +109,7 @@ def topic_graph(taxonomy: Taxonomy, *, identity: str, selected: str = "", height
             "x": x,
             "y": y,
             "color": colours[topic.key],
-            "title": f"{topic.label}\n{len(topic.documents):,} documents",
+            "title": f"{topic.label}\n{len(topic.documents):,} papers",
             "size": 5 + 16 * size + 8 * (topic.key == selected),
             "priority": size + (topic.parent is None) + 2 * (topic.key == selected),
         }
@@ -88,12 +120,11 @@ def topic_graph(taxonomy: Taxonomy, *, identity: str, selected: str = "", height
         {
             "source": topics[row].key,
             "target": topics[column].key,
-            "width": 0.5 + 4 * weight**0.5,
-            "color": {"color": NEUTRAL, "opacity": 0.3, "highlight": NEUTRAL, "hover": NEUTRAL},
+            "width": 1 + 4 * weight**0.5,
+            "color": {"color": NEUTRAL, "opacity": 0.5, "highlight": NEUTRAL, "hover": NEUTRAL},
         }
         for row, column, weight in zip(
             pairs.row, pairs.col, (pairs.data / pairs.data.max(initial=1)).tolist(), strict=True
         )
     ]
-    legend = [(topic.label, colours[topic.key]) for topic in topics if topic.parent is None]
-    return network(nodes, edges, identity=identity, legend=legend, height=height)
+    return network(nodes, edges, identity=identity, legend=colouring.legend, height=height)

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textstrata.core.levels.agreement import Predictions
 from textstrata.core.levels.results import Levelling
+from textstrata.core.levels.study import LevelStudy
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +26,16 @@ class LevelChanges:
 
 
 def level_changes(before: Levelling, after: Levelling) -> LevelChanges:
-    """Levels are matched by name, so reordering the scale changes nothing. A level that is gone counts as easiest."""
+    """Levels are matched by name, so reordering the scale changes nothing. A text whose level is gone has changed."""
     names = after.labels.names
     if not (names and before.labels.names):
         return LevelChanges(np.zeros(len(after.score), dtype=np.int64))
     rank_now = np.array([names.index(name) if name in names else -1 for name in before.labels.names])
     return LevelChanges(after.predicted - rank_now[before.predicted])
+
+
+def hidden_predictions(*studies: LevelStudy) -> list[Predictions]:
+    """What each study predicted for the texts whose labels all of them held back."""
+    given, groups = studies[0].given, studies[0].leveller.analysis.groups
+    rows = np.flatnonzero(given.known & ~np.any([study.levelling.labels.known for study in studies], axis=0))
+    return [Predictions(rows, given.ranks[rows], study.levelling.predicted[rows], groups[rows]) for study in studies]

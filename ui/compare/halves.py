@@ -1,0 +1,76 @@
+"""The Compare screen's sidebar and tabs for each half. A half's modules load only when it is shown, to start faster."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from textstrata.core.corpus.model import Corpus
+from textstrata.core.corpus.suitability import suits_taxonomy
+from textstrata.core.errors import InputError
+from textstrata.core.progress import silent
+from textstrata.core.view import Purpose
+from textstrata.ui import caches, controls, shell, state, text
+from textstrata.ui.compare.pins import Pair
+
+NAMES = {"levels": "Reading levels", "taxonomy": "Taxonomy"}
+TABS = ("Side by side", "Sweeps", "Step by step")
+
+
+def chosen() -> Purpose:
+    """The view's half, or else the one that the corpus suits. Labels given in the dashboard count, too."""
+    half, key, workspace = state.view().get("half"), shell.corpus_key(), shell.workspace()
+    if half in NAMES:
+        return "levels" if half == "levels" else "taxonomy"
+    with suppress(InputError):  # the corpus picker says what is wrong
+        if suits_taxonomy(caches.corpus(workspace, key, silent)) and not workspace.load(key, "labels").get("levels"):
+            return "taxonomy"
+    return "levels"
+
+
+def levels(key: str, corpus: Corpus) -> None:
+    from textstrata.ui.compare import level_pair, level_sweeps, merge
+    from textstrata.ui.levels.screen import open_screen, open_usable_screen, sidebar
+
+    sidebar(corpus)
+    with st.container():
+        screen = open_usable_screen(key, corpus)
+    _tabs(
+        lambda: level_pair.show(Pair.of(state.view(), "levels"), partial(open_screen, key, corpus)),
+        lambda: level_sweeps.show(screen.study),
+        lambda: merge.show(screen),
+    )
+
+
+def taxonomy(key: str, corpus: Corpus, top: DeltaGenerator) -> None:
+    from textstrata.core.taxonomy.study import curated_taxonomy, unedited_taxonomy
+    from textstrata.ui.compare import tree_pair, tree_sweeps, weight
+    from textstrata.ui.taxonomy.query_box import query_box
+    from textstrata.ui.taxonomy.screen import open_curation, open_taxonomist, sidebar
+
+    with st.container():
+        taxonomist, curation, view = open_taxonomist(key, corpus), open_curation(key), state.view()
+    sidebar(taxonomist)
+    with top:
+        query_box(taxonomist, curation)
+    _tabs(
+        lambda: tree_pair.show(
+            Pair.of(view, "taxonomy"), key, partial(curated_taxonomy, taxonomist, curation=curation)
+        ),
+        lambda: tree_sweeps.show(taxonomist, curation),
+        lambda: weight.show(unedited_taxonomy(taxonomist, view, curation)),
+    )
+
+
+def _tabs(*panels: Callable[[], None]) -> None:
+    controls.tabs("compare", {title: partial(_guarded, panel) for title, panel in zip(TABS, panels, strict=True)})
+
+
+def _guarded(panel: Callable[[], None]) -> None:
+    """Too few labels or topics is no mistake of the user's, so it is said calmly."""
+    try:
+        panel()
+    except InputError as error:
+        text.show(str(error), "note")

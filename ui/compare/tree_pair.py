@@ -1,0 +1,81 @@
+"""Two trees side by side, with the topics added, removed and moved."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from textstrata.core.taxonomy.differences import TreeChanges, tree_changes
+from textstrata.core.taxonomy.errors import NoTree
+from textstrata.core.taxonomy.study import counted, finding
+from textstrata.core.taxonomy.tree import Taxonomy
+from textstrata.core.view import View
+from textstrata.ui import components, state, text
+from textstrata.ui.compare import parts, pins
+from textstrata.ui.taxonomy import pictures
+
+BADGES = {"added": "+ added", "removed": "− removed", "moved": "→ moved"}
+
+
+def show(pair: pins.Pair, key: str, build: Callable[[View], Taxonomy]) -> None:
+    sides = before, after = _attempt(build, pair.before), _attempt(build, pair.after)
+    changes = TreeChanges((), (), ())
+    if isinstance(before, Taxonomy) and isinstance(after, Taxonomy):
+        changes = tree_changes(before, after)
+        pins.heading(pair, pair.finding(changes.summary()))
+    else:
+        pins.heading(pair, "A comparison needs a tree on both sides.")
+    for column, side, title, tree in zip(st.columns(2), ("before", "after"), pair.titles, sides, strict=True):
+        with column:
+            text.show(title, "title")
+            if isinstance(tree, NoTree):
+                text.show(str(tree), "note")
+                continue
+            outline = pictures.outline(
+                tree,
+                identity=f"{key} {tree.root} {side}",
+                selected=state.view().get("topic"),
+                height="max(280px, 100vh - 470px)",
+                badges=badges(tree, changes),
+            )
+            components.tree(outline, key=f"tree-{side}", on_select=_select)
+            text.show(finding(tree), "caption")
+    if isinstance(before, Taxonomy) and isinstance(after, Taxonomy) and any(changes.by_kind().values()):
+        _changed_topics(before, after, changes)
+
+
+def _attempt(build: Callable[[View], Taxonomy], view: View) -> Taxonomy | NoTree:
+    try:
+        return build(view)
+    except NoTree as error:
+        return error
+
+
+def _select(key: str) -> None:
+    state.change({"topic": key})
+
+
+def badges(tree: Taxonomy, changes: TreeChanges) -> Mapping[str, str]:
+    """An unchanged branch says how much changed under it, as it may be collapsed."""
+    marks = {key: BADGES[kind] for kind, keys in changes.by_kind().items() for key in keys if key in tree.branches}
+    inside = Counter(tree.branches[key] for key in marks)
+    return {branch: f"{counted(count, 'change')} inside" for branch, count in inside.items()} | marks
+
+
+def _changed_topics(before: Taxonomy, after: Taxonomy, changes: TreeChanges) -> None:
+    topics = {topic.key: topic for topic in (*before.topics, *after.topics)}
+    old, new = (
+        {topic.key: parent for topic, (parent, _) in zip(tree.topics, tree.edges(), strict=True)}
+        for tree in (before, after)
+    )
+    kinds = {key: kind for kind, keys in changes.by_kind().items() for key in keys}
+    keys = sorted(kinds, key=lambda key: -len(topics[key].documents))
+    columns = {
+        "Topic": [topics[key].label for key in keys],
+        "Change": [BADGES[kinds[key]] for key in keys],
+        "Parent on the left": [old.get(key, "") for key in keys],
+        "Parent on the right": [new.get(key, "") for key in keys],
+        "Papers": [len(topics[key].documents) for key in keys],
+    }
+    text.show("The changes, commonest topic first. Click one to find it in the trees.", "caption")
+    parts.listing(columns, key="changed-topics", on_select=lambda at: _select(keys[at]))

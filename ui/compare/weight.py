@@ -1,0 +1,138 @@
+"""Step through the weight of the link between two topics: w = (1 + λ1·[first rank] + λ2·Jaccard) · count."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from textstrata.core.taxonomy.reasons import PairWeight
+from textstrata.core.taxonomy.study import counted
+from textstrata.core.taxonomy.tree import Taxonomy
+from textstrata.ui import components, controls, state, text
+from textstrata.ui.compare.sweep_charts import LEGEND
+from textstrata.ui.figures import axis, figure, literal
+from textstrata.ui.palette import ACCENT, BRANCHES, CONTRAST
+
+PARTNERS = 10
+LABEL_LENGTH = 32
+TERMS = (("Shared papers", ACCENT), ("Added by λ1", CONTRAST), ("Added by λ2", BRANCHES[4]))
+USES = {
+    "published": "The published method splits the topics so as to cut as little of this weight as it can.",
+    "refined": "The refined method weighs other evidence too. The same factor raises the odds that one of the two "
+    "becomes the other's parent.",
+}
+
+
+def show(tree: Taxonomy) -> None:
+    if len(tree.topics) < 2 or tree.reasons is None:
+        text.show("A weight joins two topics, and this tree has only one. Try a broader query.", "finding")
+        return
+    labels = {topic.key: topic.label for topic in tree.topics}
+    view = state.view()
+    key = view.get("topic") if view.get("topic") in labels else _telling_topic(tree)
+    partners = _partners(tree, key)
+    other = view.get("other") if view.get("other") in partners else partners[0]
+    weights = {each: tree.reasons.weight(key, each) for each in [*partners[:PARTNERS], other]}
+    with st.container(horizontal=True):
+        _picker("Topic", "topic", key, labels, {"other": None})
+        _picker("Other topic", "other", other, {each: labels[each] for each in partners}, {"topic": key})
+    text.show(finding(weights[other], labels[key], labels[other]), "finding")
+    steps, picture = st.columns([9, 11], gap="medium")
+    with steps:
+        for title, sentence in explanation(weights[other], labels[key], labels[other], tree):
+            with st.container(border=True, gap=None):
+                text.show(title, "title")
+                text.show(sentence)
+    with picture:
+        keys = list(weights)
+        components.chart(
+            _bars(weights, labels, other),
+            key=f"weights-{keys.index(other)}-{list(labels).index(key)}",
+            on_select=lambda point: state.change({"topic": key, "other": keys[point["point_index"]]}),
+        )
+    text.show(f"Click a bar to explain that link. {USES[tree.settings.method]}", "caption")
+
+
+def _picker(label: str, name: str, chosen: str, labels: Mapping[str, str], also: Mapping[str, object]) -> None:
+    binding = controls.bound(f"weighed-{name}", chosen, lambda key: state.change({name: key, **also}))
+    st.selectbox(label, list(labels), format_func=labels.__getitem__, label_visibility="collapsed", **binding)
+
+
+def _telling_topic(tree: Taxonomy) -> str:
+    """One end of the pair that shows all three terms best. λ has no say, so its sliders keep the pair."""
+    assert tree.reasons
+    graph = tree.reasons.graph
+    showing = graph.counts + graph.counts.multiply(graph.companions).multiply(graph.jaccard) * 1e6
+    return tree.reasons.keys[int(np.argmax(showing.max(axis=1).toarray()))]
+
+
+def _partners(tree: Taxonomy, key: str) -> list[str]:
+    """The other topics, by their weight at λ1 = λ2 = 1: a slider then changes the bars and not their order."""
+    assert tree.reasons
+    keys = tree.reasons.keys
+    row = tree.reasons.graph.weights(1, 1)[[keys.index(key)]].toarray().ravel()
+    return [keys[at] for at in np.argsort(-row, kind="stable") if keys[at] != key]
+
+
+def _number(value: float) -> str:
+    return f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def finding(weight: PairWeight, label: str, other: str) -> str:
+    if not weight.count:
+        return f"“{label}” and “{other}” share no paper, so there is no link between them."
+    opening = f"“{label}” and “{other}” share {counted(weight.count, 'paper')}"
+    if weight.total == weight.count:
+        return f"{opening}, and that is the weight of their link: λ1 and λ2 add nothing."
+    return f"{opening}; λ1 and λ2 raise the weight of their link to {_number(weight.total)}."
+
+
+def explanation(weight: PairWeight, label: str, other: str, tree: Taxonomy) -> list[tuple[str, str]]:
+    """A heading and a sentence for each term, and for their product."""
+    ranks = f"“{other}” ranks {weight.rank} for “{label}”, which ranks {weight.reverse_rank} for it"
+    rule = "Rank 1 means that no stronger topic shares more papers; either way round, it earns λ1."
+    first, second = _number(weight.rank_bonus), _number(weight.word_bonus)
+    return [
+        (f"1. Shared papers: {weight.count:,}", "The papers whose title or abstract holds both topics."),
+        (f"2. Closest companion: + {first}", f"{ranks}. {rule}" if weight.count else "They never meet."),
+        (
+            f"3. Shared words: + {second}",
+            f"The two names share {weight.jaccard:.0%} of their words, times λ2 = {tree.settings.lambda2:g}.",
+        ),
+        (f"4. Weight: {_number(weight.total)}", f"(1 + {first} + {second}) × {counted(weight.count, 'paper')}"),
+    ]
+
+
+def _bars(weights: Mapping[str, PairWeight], labels: Mapping[str, str], chosen: str) -> Figure:
+    shares = np.array([(1, each.rank_bonus, each.word_bonus) for each in weights.values()])
+    lengths = shares * [[each.count] for each in weights.values()]
+    names = [literal(labels[key][:LABEL_LENGTH] + "…" * (len(labels[key]) > LABEL_LENGTH)) for key in weights]
+    at = list(weights).index(chosen)
+    names[at] = f"<b>{names[at]}</b>"
+    places = list(range(len(names)))
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": name,
+            "x": values.round(2).tolist(),
+            "y": places,
+            "marker": {"color": colour},
+            "hovertemplate": f"{name}: %{{x:,}}<extra></extra>",
+        }
+        for (name, colour), values in zip(TERMS, lengths.T, strict=True)
+    ]
+    behind = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": at - 0.5, "y1": at + 0.5, "layer": "below"}
+    return figure(
+        traces,
+        height=400,
+        barmode="stack",
+        bargap=0.35,
+        xaxis=axis("Weight of the topic's strongest links", rangemode="nonnegative"),
+        yaxis=axis(tickvals=places, ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False, zeroline=False),
+        shapes=[behind | {"fillcolor": "rgba(136, 148, 160, 0.22)", "line": {"width": 0}}],
+        showlegend=True,
+        legend=LEGEND | {"traceorder": "normal"},
+        margin={"l": 4, "r": 8, "t": 32, "b": 4},
+    )

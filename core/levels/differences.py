@@ -21,7 +21,7 @@ class LevelChanges:
         return self.steps != 0
 
     def summary(self) -> str:
-        count = np.count_nonzero(self.steps)
+        count = int(self.changed.sum())
         return f"{count:,} text{'s' * (count > 1)} changed level" if count else "no text changed level"
 
 

@@ -137,14 +137,19 @@ def _hide_other_senses(shard: Shard, letters: _Letters, other_senses: Table) -> 
     return Shard(tokens, bounds, Rows(np.array(hidden), offsets))
 
 
+def _bare(acronym: str) -> str:
+    """Without the ending of "GANs", "LLM's" or "SNe"."""
+    return _ACRONYM_ENDING.sub("", acronym) if acronym[-1] in "se" else acronym
+
+
 def _letters_of(lexicon: Lexicon) -> _Letters:
     numbers: dict[str, int] = {}
     acronym = np.full(len(lexicon.printed), -1, np.int32)
-    for surface in np.flatnonzero((lexicon.capitals >= 2) & (lexicon.word_of >= 0)).tolist():
-        acronym[surface] = numbers.setdefault(_ACRONYM_ENDING.sub("", lexicon.printed[surface]), surface)
+    surfaces = np.flatnonzero((lexicon.capitals >= 2) & (lexicon.word_of >= 0) & (lexicon.printed_utf8.lengths <= 12))
+    acronym[surfaces] = [numbers.setdefault(_bare(lexicon.printed[each]), each) for each in surfaces.tolist()]
     # The normal form would lose the last letter of "SDGS", so an acronym is matched as it is printed.
     short = Strings.of(
-        ["", *(_TWO_FOR_TO.sub("t", printed.lower()) if len(printed) <= 10 else "" for printed in numbers)]
+        ["", *((_TWO_FOR_TO.sub("t", bare.lower()) if "2" in bare else bare.lower()) for bare in numbers)]
     ).utf8
     place = np.zeros(len(acronym), np.int64)
     place[list(numbers.values())] = np.arange(1, len(numbers) + 1)
@@ -153,7 +158,6 @@ def _letters_of(lexicon: Lexicon) -> _Letters:
         acronym >= 0, vocabulary + place[acronym], np.where(lexicon.word_of < 0, vocabulary, lexicon.word_of)
     )
     text = take(Rows.stack([lexicon.vocabulary.utf8, short]), rows)
-    acronym[text.lengths < 2] = -1
     return _Letters(text, *lexicon.letter_keys, lexicon.among(STOP_WORDS), acronym)
 
 

@@ -14,7 +14,7 @@ from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.spellings import Spellings
 from textstrata.core.taxonomy.survey import Usage
 from textstrata.core.taxonomy.tokens import GAP_MASK, SPACE
-from textstrata.core.taxonomy.word_classes import EMPTY_HEADS, EMPTY_MODIFIERS, NUMERALS, PROCEDURES, WEAK_HEADS
+from textstrata.core.taxonomy.word_classes import EMPTY_HEADS, EMPTY_MODIFIERS, NUMERALS, WEAK_HEADS
 
 LEAST_FOCUS = 0.135
 DOUBT = 2
@@ -68,9 +68,9 @@ class Evidence:
         return uses / np.maximum(self.usage.uses, 1)
 
 
-def plausible(evidence: Evidence) -> np.ndarray:
+def plausible(evidence: Evidence, english_word: np.ndarray) -> np.ndarray:
     """A loose test that needs no spellings, to keep most phrases out of the costlier pass that finds those."""
-    focused = (evidence.focus >= LEAST_FOCUS) | evidence.names_a_field
+    focused = np.where(english_word, evidence.focus >= 0.3, (evidence.focus >= LEAST_FOCUS) | evidence.names_a_field)
     return focused & ((evidence.share(evidence.usage.closed) >= 0.28) | evidence.stands_alone)
 
 
@@ -144,7 +144,6 @@ def _bar_for_words(labels: Spellings, evidence: Evidence, lexicon: Lexicon, fact
     bar = np.interp(zipf, [0, 3, 3.5, 4.1, 4.9], [0.42, 0.44, 0.47, 0.57, 0.75]) - 0.1 * name
     bar += np.interp(evidence.share(usage.whole), [0.12, 0.2, 0.3, 0.45], [0.2, 0.04, 0, -0.09])
     barred = [
-        lexicon.among(EMPTY_HEADS | WEAK_HEADS | EMPTY_MODIFIERS | NUMERALS | PROCEDURES)[word],
         np.isin(word_class, (ADVERB, PARTICIPLE, NUMBER)) & ~name,
         np.isin(word_class, (ADJECTIVE, VERB)) & ~name & ~(facts.countable[word] & (zipf < 3.5)),
         letters < 3,

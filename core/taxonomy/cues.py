@@ -38,17 +38,27 @@ def cues_in(lexicon: Lexicon) -> Cues:
 
 
 @inner
+def _cue_ending_at(tokens: np.ndarray, at: int, cues: Cues) -> int:
+    return cues.kinds[cues.codes[np.uint32(tokens[at - 1] >> GAP_BITS)], cues.codes[np.uint32(tokens[at] >> GAP_BITS)]]
+
+
+@inner
 def read_cues(tokens: np.ndarray, mentions: np.ndarray, cues: Cues, uses: np.ndarray, pairs: np.ndarray) -> int:
     """Count one field's mentions (start, end, phrase) into `uses`, and write (narrower, broader) pairs.
 
     Returns the number of pairs. A pair is two nearby mentions in one sentence with a cue between them.
     """
-    codes, kinds, size = cues.codes, cues.kinds, 0
+    codes, kinds, size, next_cue = cues.codes, cues.kinds, 0, 0
     for first in range(len(mentions)):
         start, end, phrase = mentions[first, 0], mentions[first, 1], mentions[first, 2]
         uses[phrase, 0] += 1
         if tokens[start] & GAP_MASK < CLOSING:
-            uses[phrase, 1] += kinds[0, codes[tokens[start - 1] >> GAP_BITS]] & WITHIN
+            uses[phrase, 1] += _cue_ending_at(tokens, start - 1, cues) & WITHIN
+        next_cue = max(next_cue, start)
+        while next_cue < mentions[-1, 0] and not _cue_ending_at(tokens, next_cue, cues) & (NARROWS | WIDENS):
+            next_cue += 1
+        if next_cue - end >= MOST_WORDS_BETWEEN or next_cue >= mentions[-1, 0]:
+            continue
         at, seen, previous, passed, reached = end, 0, 0, 0, end
         for second in range(first + 1, len(mentions)):
             begins, other = mentions[second, 0], mentions[second, 2]

@@ -8,7 +8,7 @@ from textstrata.core.taxonomy.acronyms import Acronyms
 from textstrata.core.taxonomy.english import PREPOSITIONS, STOP_WORDS
 from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.spans import ALONE, ANYWHERE, BOUNDARY, CONTINUES, IN_COMPOUND, Grammar
-from textstrata.core.taxonomy.word_classes import EMPTY_MODIFIERS, parts_of_speech, zipf_frequencies
+from textstrata.core.taxonomy.word_classes import EMPTY_MODIFIERS, GENERIC_WORDS, parts_of_speech, zipf_frequencies
 
 LONGEST_TOPIC = 6
 LINKS = PREPOSITIONS | {"and"}
@@ -72,7 +72,9 @@ def word_facts(lexicon: Lexicon) -> WordFacts:
 
 
 def refined_grammar(lexicon: Lexicon, facts: WordFacts, acronyms: Acronyms) -> Grammar:
-    roles = np.where(facts.zipf < EVERYDAY, ANYWHERE | ALONE, ANYWHERE).astype(np.uint8)
+    common_non_noun = np.isin(facts.part_of_speech, (ADJECTIVE, ADVERB, VERB, PARTICIPLE)) & (facts.zipf > 3.5)
+    never_alone = (facts.zipf >= EVERYDAY) | lexicon.among(GENERIC_WORDS) | (common_non_noun & (lexicon.capitals < 2))
+    roles = np.where(never_alone, ANYWHERE, ANYWHERE | ALONE).astype(np.uint8)
     usually_verb = np.isin(facts.part_of_speech, (VERB, ADVERB)) & ~facts.countable
     roles[usually_verb | lexicon.among(EMPTY_MODIFIERS)] |= BOUNDARY
     roles[lexicon.among(STOP_WORDS)] = IN_COMPOUND | BOUNDARY

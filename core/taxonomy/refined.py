@@ -35,7 +35,7 @@ def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> T
         survey(mine, grammar, candidates), defined, titles / (documents or 1), abstracts / (documents or 1)
     )
 
-    likely = plausible(evidence)
+    likely = plausible(evidence, positions(candidates, lexicon.letter_keys[0][facts.zipf > 3]) >= 0)
     synonyms = positions(acronyms.synonyms.ravel(), candidates).reshape(-1, 2)
     synonyms = synonyms[synonyms.min(axis=1) >= 0]
     wanted = likely | (positions(candidates, inflections(candidates[likely])) >= 0)

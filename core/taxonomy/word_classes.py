@@ -65,6 +65,8 @@ PROCEDURES = word_set(
 
 NUMERALS = word_set("one two three four five six seven eight nine ten ii iii iv vi vii viii ix xi xii")
 
+GENERIC_WORDS = EMPTY_HEADS | WEAK_HEADS | EMPTY_MODIFIERS | NUMERALS | PROCEDURES
+
 CARRIERS = word_set(
     """algorithm application approach architecture benchmark capability data dataset framework mechanism method
     methodology model module paradigm performance pipeline problem procedure process research scheme setting solution

@@ -11,8 +11,20 @@ from textstrata.core.corpus.files import File, UnreadableError
 from textstrata.core.corpus.sheets import Sheet, record_batches
 
 _LONGEST_LINE = 10 * limits.TEXT_CHARACTERS
+
+
+def _with_abstract(fields: dict[str, Any]) -> dict[str, Any]:
+    """Done as each work is parsed, because an inverted index takes ten times the memory of its text."""
+    if "abstract_inverted_index" in fields:
+        fields["abstract"] = fields.get("abstract") or from_inverted_index(fields["abstract_inverted_index"])
+        fields["abstract_inverted_index"] = []
+    return fields
+
+
 # Numbers stay as typed, or the id 2401.10000 would become 2401.1.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)
+_DECODER = json.JSONDecoder(
+    object_hook=_with_abstract, parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False
+)
 
 
 def read_json_records(file: File) -> Sheet:
@@ -21,10 +33,10 @@ def read_json_records(file: File) -> Sheet:
         first, second = next(opening, ""), next(opening, "")
     if (second.lstrip().startswith("{") and re.fullmatch(r"\s*\{.*\}\s*", first)) or _is_lines(file, first):
         return Sheet.of("JSON Lines", record_batches(_lines(file)), unit="record")
-    return Sheet.of("JSON", record_batches(map(flat_record, _values(file.read_text()))), unit="record")
+    return Sheet.of("JSON", record_batches(map(_flat_record, _values(file.read_text()))), unit="record")
 
 
-def flat_record(record: Any) -> dict[str, str] | str:
+def _flat_record(record: Any) -> dict[str, str] | str:
     """A record's strings by name, one level of nesting as `outer.inner`; or why it is not a record."""
     if isinstance(record, str):
         return {"text": record}
@@ -32,9 +44,7 @@ def flat_record(record: Any) -> dict[str, str] | str:
         return "it is not an object with named fields"
     flat = {}
     for name, value in record.items():
-        if name == "abstract_inverted_index":
-            flat["abstract"] = str(record.get("abstract") or from_inverted_index(value))
-        elif isinstance(value, str):
+        if isinstance(value, str):
             flat[name] = value
         elif isinstance(value, dict):
             if len(value) < 50:
@@ -74,7 +84,7 @@ def _lines(file: File) -> Iterator[dict[str, str] | str]:
                     raise UnreadableError(f"it seems to have been cut off in line {number}") from None
                 yield f"line {number} is not valid JSON ({error.msg.lower()})"
             else:
-                yield from map(flat_record, _unwrapped(value))
+                yield from map(_flat_record, _unwrapped(value))
 
 
 def _values(text: str) -> Iterator[Any]:

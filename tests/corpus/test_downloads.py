@@ -10,9 +10,11 @@ from itertools import pairwise
 
 import pytest
 
+from textstrata.cli import main
 from textstrata.core.corpus import downloads, network, searches
 from textstrata.core.corpus.downloads import download
 from textstrata.core.corpus.network import DownloadError
+from textstrata.core.corpus.reading import read
 from textstrata.core.errors import InputError
 
 pytestmark = pytest.mark.usefixtures("server")
@@ -158,3 +160,9 @@ def test_a_bad_request_is_refused_before_the_network_is_used(server, name, query
     with pytest.raises(InputError):
         download(name, query, records=records)
     assert not server.requests
+
+
+def test_the_command_shows_the_licence_and_writes_the_corpus(server, small_cefr, tmp_path, capsys):
+    server.answers = [(200, CEFR)]
+    main(["download", "cefr", "-o", str(tmp_path / "cefr.csv")])
+    assert "MIT" in capsys.readouterr().err and read(tmp_path / "cefr.csv").corpus.column("level") == ["B1", "A1"]

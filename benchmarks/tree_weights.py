@@ -9,12 +9,14 @@ from scipy.special import softmax
 
 from textstrata.benchmarks.measure import arguments, print_table
 from textstrata.benchmarks.tree_scores import TUNING, Gold, read_golds
-from textstrata.core.taxonomy.chances import BONUS_POWER, no_parent_odds
+from textstrata.core.taxonomy.chances import bonus_score, no_parent_odds
 from textstrata.core.taxonomy.embeddings import Embedder, load_embedder
 from textstrata.core.taxonomy.evidence import CUES
 from textstrata.core.taxonomy.pipeline import Taxonomist
 
 RIDGE = 0.002
+FLOORS = {"contains": 0.5, "mentions": 0.0, "together": 0.0}
+"""These overlap with other cues. Left free they can turn negative, which readers of a tree would not accept."""
 
 
 class Example(NamedTuple):
@@ -33,7 +35,8 @@ def example_of(gold: Gold, embedder: Embedder | None) -> tuple[list[str], Exampl
     stacked = np.zeros((size, size + 1, len(cues) + 1))
     stacked[:, :size, :-1], stacked[:, size, -1] = np.stack(list(cues.values()), axis=2), 1
     offsets = np.full((size, size + 1), np.log(no_parent_odds(size, 0)))
-    offsets[:, :size] = BONUS_POWER * np.log1p(graph.bonus(1, 1).toarray())
+    bonus = graph.bonus(1, 1).toarray()
+    offsets[:, :size] = bonus_score(bonus, bonus)
     np.fill_diagonal(offsets, -np.inf)
     places = {label: place for place, label in enumerate(graph.labels)}
     right = np.zeros((size, size + 1), bool)
@@ -42,7 +45,7 @@ def example_of(gold: Gold, embedder: Embedder | None) -> tuple[list[str], Exampl
     return [*cues, "no parent"], Example(stacked, offsets, right)
 
 
-def fit(examples: Sequence[Example]) -> np.ndarray:
+def fit(names: Sequence[str], examples: Sequence[Example]) -> np.ndarray:
     """Maximise the likelihood that each topic picks one of its gold parents. A large hierarchy counts as √size."""
     scale = np.mean([np.abs(each.cues).max(axis=1).mean(axis=0) for each in examples], axis=0) / 2
     scale[-1] = 0.1
@@ -57,7 +60,8 @@ def fit(examples: Sequence[Example]) -> np.ndarray:
             slope += share * np.tensordot(chances - chances * right / hit, cues)
         return value, slope
 
-    return minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B").x
+    bounds = [(FLOORS.get(name), None) for name in names]
+    return minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", bounds=bounds).x
 
 
 def main() -> None:
@@ -65,7 +69,7 @@ def main() -> None:
     columns = []
     for embedder in (None, load_embedder()):
         names, examples = zip(*(example_of(gold, embedder) for gold in golds), strict=True)
-        columns.append(dict(zip(names[0], fit(examples), strict=True)))
+        columns.append(dict(zip(names[0], fit(names[0], examples), strict=True)))
     rows = ([name, *(f"{column.get(name, 0):.2f}" for column in columns)] for name in [*CUES, "no parent"])
     print_table(["Cue", "Weight", "With the model"], rows)
 

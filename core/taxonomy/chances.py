@@ -6,11 +6,22 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textstrata.core.taxonomy.evidence import Evidence
+from textstrata.core.taxonomy.weights import Subgraph
 
 CANDIDATES = 24  # parents kept for each topic, so that memory grows linearly
 CELLS_AT_ONCE = 500_000
 BONUS_POWER = 0.5
-NO_PARENT_SCORE = 3.4
+LEVERAGE = 3
+NO_PARENT_SCORE = 3.6  # fitted with the cues
+
+
+def bonus_score(bonus: np.ndarray, usual_bonus: np.ndarray) -> np.ndarray:
+    """What the paper's factor 1 + λ1·[rank 1] + λ2·Jaccard adds to a link's score, given its value at λ1 = λ2 = 1.
+
+    The cues already say much of the same, so that value counts little. A departure from it is the user's wish, and
+    has to be able to outweigh them.
+    """
+    return BONUS_POWER * np.log1p(usual_bonus) + LEVERAGE * (np.log1p(bonus) - np.log1p(usual_bonus))
 
 
 def no_parent_odds(size: int, score: float = NO_PARENT_SCORE) -> float:
@@ -22,6 +33,7 @@ def no_parent_odds(size: int, score: float = NO_PARENT_SCORE) -> float:
 class Candidates:
     """Row c holds the likeliest parents of topic c and their odds. `other_odds` is the sum for all other answers."""
 
+    graph: Subgraph
     parents: np.ndarray
     odds: np.ndarray
     other_odds: np.ndarray
@@ -29,25 +41,25 @@ class Candidates:
     @classmethod
     def of(cls, evidence: Evidence) -> "Candidates":
         size = len(evidence.graph)
-        blocks = []
+        kept, blocks = min(CANDIDATES, size), []
         for children in np.array_split(np.arange(size), min(size, 1 + size * size // CELLS_AT_ONCE)):
             odds = np.exp(evidence.scores(children), dtype=float)
             odds[np.arange(len(children)), children] = 0
-            kept = min(CANDIDATES, size)
             parents = np.sort(np.argpartition(-odds, kept - 1)[:, :kept])
             best = np.take_along_axis(odds, parents, axis=1)
             blocks.append((parents, best, odds.sum(axis=1) - best.sum(axis=1) + no_parent_odds(size)))
-        return cls(*(np.concatenate(part) for part in zip(*blocks, strict=True)))
+        return cls(evidence.graph, *(np.concatenate(part) for part in zip(*blocks, strict=True)))
 
-    def chances(self, bonus: csr_array) -> csr_array:
-        """(children, parents). `bonus` is what λ1 and λ2 add to the paper's weight; here it multiplies the odds."""
+    def chances(self, lambda1: float = 1, lambda2: float = 1) -> csr_array:
+        """(children, parents): the chance that this is the child's very best parent."""
         size, width = self.parents.shape
         children, parents = np.repeat(np.arange(size), width), self.parents.ravel()
-        odds = self.odds * (1 + bonus[children, parents].reshape(size, width)) ** BONUS_POWER
+        bonuses = (self.graph.bonus(*lambdas)[children, parents] for lambdas in ((lambda1, lambda2), (1, 1)))
+        odds = self.odds * np.exp(bonus_score(*bonuses)).reshape(size, width)
         shares = (odds / (odds.sum(axis=1) + self.other_odds)[:, None]).ravel()
         offsets = np.arange(size + 1) * width
         opposite = csr_array((shares, parents, offsets), (size, size))[parents, children]
-        # Two topics cannot each be the other's parent: the likelier direction keeps most of its chance.
+        # Two topics cannot each be the other's parent: the less likely direction gives up most of its chance.
         kept = shares * shares / (shares + opposite).clip(1e-300)
         kept /= 1 - np.bincount(children, shares - kept)[children]
         return csr_array((kept, parents, offsets), (size, size))

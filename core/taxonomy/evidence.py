@@ -25,20 +25,21 @@ class Cue(NamedTuple):
 
 
 CUES = {
-    "contains": Cue(0.42, 0.63, "Its name contains the parent's"),
-    "contained": Cue(-5.80, -6.07, "The parent's name does not contain its own"),
-    "unshared": Cue(-1.55, -0.78, "The parent's name has few words that its own lacks"),
-    "mentions": Cue(0.33, -0.22, "Its papers use the parent's words"),
-    "mentions all": Cue(0.47, 0.62, "Its papers use every one of the parent's words"),
-    "mentioned": Cue(0.39, 0.17, "The parent's papers use its words"),
-    "together": Cue(0.59, 0.61, "They share more papers than chance would give"),
-    "dependent": Cue(-3.30, -2.69, "The parent does not depend on it"),
-    "context": Cue(1.97, 1.36, "Their papers have a similar vocabulary"),
-    "example": Cue(3.53, 2.77, "Authors give it as an example or kind of the parent"),
-    "field": Cue(0.59, 0.55, "Authors speak of work “in” the parent, as of a field"),
-    "repeated": Cue(-0.64, -0.61, "Papers name the parent in passing, as background"),
-    "meaning": Cue(0.00, 3.12, "The embedding model finds their names close in meaning"),
-    "central": Cue(0.00, 0.19, "The embedding model finds the parent central to the topics"),
+    "contains": Cue(0.50, 0.50, "Its name contains the parent's"),
+    "contained": Cue(-5.71, -6.11, "The parent's name does not contain its own"),
+    "unshared": Cue(-1.25, -0.33, "The parent's name has few words that its own lacks"),
+    "mentions": Cue(0.39, 0.00, "Its papers use the parent's words"),
+    "mentions all": Cue(0.37, 0.40, "Its papers use every one of the parent's words"),
+    "mentioned": Cue(0.43, 0.19, "The parent's papers use its words"),
+    "together": Cue(0.20, 0.07, "They share more papers than chance would give"),
+    "covers": Cue(2.24, 3.36, "The parent is in many of its papers"),
+    "dependent": Cue(-2.79, -1.96, "The parent does not depend on it"),
+    "context": Cue(2.10, 1.43, "Their papers have a similar vocabulary"),
+    "example": Cue(3.37, 2.44, "Authors give it as an example or kind of the parent"),
+    "field": Cue(0.60, 0.55, "Authors speak of work “in” the parent, as of a field"),
+    "repeated": Cue(-0.95, -1.04, "Papers name the parent in passing, as background"),
+    "meaning": Cue(0.00, 3.24, "The embedding model finds their names close in meaning"),
+    "central": Cue(0.00, 0.16, "The embedding model finds the parent central to the topics"),
     # Mined topics, unlike a user's terms, include many too slight to be parents. These two were set, not fitted.
     "slight": Cue(-4, -4, "The parent is an established topic"),
     "smaller": Cue(-0.5, -0.5, "The parent is in at least as many papers"),
@@ -76,12 +77,13 @@ class Evidence:
     def cues(self, children: np.ndarray) -> dict[str, np.ndarray]:
         """Each cue as (children, all topics)."""
         counts = self.graph.counts[children].astype(np.float32).toarray()
-        frequency = self.graph.frequency.astype(np.float32)
+        frequency, expected = self.graph.frequency.astype(np.float32), self._expected(children)
         examples, reversed_examples = self._broader[children].toarray(), self._narrower[children].toarray()
         cues = {
             **self._breadth,
             **self._wording.cues(children),
-            "together": np.log((counts + 0.5) / (self._expected(children) + 0.5)),
+            "together": np.log((counts + 0.5) / (expected + 0.5)),
+            "covers": np.sqrt((counts - expected).clip(0) / (frequency[children, None] + 3)),
             "dependent": np.sqrt(counts / (frequency + 1)),
             "context": _likeness((self._signatures[children] @ self._by_signature_word).toarray(), children),
             "example": (examples - reversed_examples) / (examples + reversed_examples + 2),

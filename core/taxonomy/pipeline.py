@@ -9,12 +9,13 @@ from functools import lru_cache
 import numpy as np
 
 from textstrata.core.errors import InputError
+from textstrata.core.taxonomy.branching import balanced, choose_heads, well_placed
 from textstrata.core.taxonomy.chances import Candidates
 from textstrata.core.taxonomy.embeddings import Embedder
 from textstrata.core.taxonomy.errors import NoTree
 from textstrata.core.taxonomy.evidence import Evidence
 from textstrata.core.taxonomy.index import TopicIndex
-from textstrata.core.taxonomy.linking import balanced, choose_heads, link_tree, well_placed
+from textstrata.core.taxonomy.linking import link_tree
 from textstrata.core.taxonomy.partition import partition_tree
 from textstrata.core.taxonomy.profiles import Profiler
 from textstrata.core.taxonomy.query import OVERVIEW, Query, resolve_query
@@ -22,7 +23,7 @@ from textstrata.core.taxonomy.reasons import Reasons
 from textstrata.core.taxonomy.selection import (
     Selection,
     apply_thresholds,
-    distinct,
+    leading_and_distinct,
     related_topics,
     threshold_ranges,
     with_thresholds,
@@ -33,7 +34,7 @@ from textstrata.core.taxonomy.weights import Subgraph
 
 DEFAULTS = TaxonomySettings()
 CACHED = 16  # results kept of each stage
-SPARE_TOPICS = 150  # the refined method weighs more topics than it shows
+POOL_PERCENT = 175  # of the size: the refined method weighs more topics than it shows
 WORTH_SUGGESTING = 30  # topics
 TERMS_NAMED = 5
 
@@ -67,7 +68,7 @@ class Taxonomist:
         self._suggested = cached(self._suggest)
         self._related = cached(self._relate)
         self._selected = cached(apply_thresholds)
-        self._distinct = cached(distinct)
+        self._distinct = cached(leading_and_distinct)
         self._given_topics = cached(index.given_topics)
         self._gathered = cached(self._gather)
         self._looked_up = cached(self._look_up)
@@ -110,10 +111,8 @@ class Taxonomist:
             if list(sizes.values()).count(WORTH_SUGGESTING) == count:
                 break
             with suppress(NoTree):
-                sizes[label] = min(
-                    len(apply_thresholds(topics, *self._relate(label, method, ()), *_thresholds(settings)).ids),
-                    WORTH_SUGGESTING,
-                )
+                selection = apply_thresholds(topics, *self._relate(label, method, ()), *_thresholds(settings))
+                sizes[label] = min(len(selection.ids), WORTH_SUGGESTING)
         return tuple(sorted(sizes, key=lambda label: -sizes[label])[:count])
 
     def _relate(self, text: str, method: str, stop_phrases: tuple[str, ...]) -> tuple[Query, Selection]:
@@ -128,10 +127,8 @@ class Taxonomist:
         graph = Subgraph.of(topics, np.argsort(-topics.frequency, kind="stable"))
         absent = [terms[each] for each in np.flatnonzero(topics.frequency == 0)]
         named = ", ".join(absent[:TERMS_NAMED]) + ", …" * (len(absent) > TERMS_NAMED)
-        notes = (
-            (f"{len(absent)} of the terms are in no record, so their places are guesses: {named}",) if absent else ()
-        )
-        query = Query(OVERVIEW, np.arange(len(self.index.corpus)), (), notes=notes)
+        note = f"{len(absent)} of the terms are in no record, so their places are guesses: {named}"
+        query = Query(OVERVIEW, np.arange(len(self.index.corpus)), (), notes=(note,) if absent else ())
         return query, self._material(query, method, graph, np.log(graph.frequency + 2.0))
 
     def _material(self, query: Query, method: str, graph: Subgraph, relevance: np.ndarray) -> Material:
@@ -149,7 +146,7 @@ class Taxonomist:
             selection = self._selected(self.index.topics(method), query, related, *_thresholds(settings))
             pool = size
             if method == "refined":
-                pool = max(size, DEFAULTS.max_topics) + SPARE_TOPICS
+                pool = max(size, DEFAULTS.max_topics) * POOL_PERCENT // 100
                 selection = self._distinct(self.index.topics(method), query, selection, pool)
             material = self._gathered(query, method, tuple(selection.ids[:pool]), tuple(selection.relevance[:pool]))
             tree = self._arrange(query, material, settings, size)
@@ -169,7 +166,7 @@ class Taxonomist:
             parents = partition_tree(weights, graph.topics.strength[graph.ids], settings)
         else:
             outline = self._outlined(material, settings.max_branches, size)
-            chances = material.candidates.chances(graph.bonus(*lambdas))[outline.kept][:, outline.kept]
+            chances = material.candidates.chances(*lambdas)[outline.kept][:, outline.kept]
             parents = limit_depth(link_tree(chances, outline.heads), settings.max_depth)
             graph, relevance = outline.graph, relevance[outline.kept]
             weights = graph.weights(*lambdas)
@@ -197,12 +194,12 @@ def _thresholds(settings: TaxonomySettings) -> tuple[int, int, int]:
 def _outline(material: Material, max_branches: int, size: int | None) -> Outline:
     """Decided at the default λ, so that the λ sliders move topics without changing which are shown."""
     assert material.candidates
-    chances = material.candidates.chances(material.graph.bonus(DEFAULTS.lambda1, DEFAULTS.lambda2))
+    chances = material.candidates.chances()
     heads = choose_heads(chances, material.relevance, max_branches)
     kept = np.arange(len(material.graph))
     if size is not None:
         heads = balanced(chances, heads, max_branches)
-        kept = well_placed(chances, link_tree(chances, heads), material.relevance, size)
+        kept = well_placed(chances, heads, material.relevance, material.graph.frequency, size)
     return Outline(kept, material.graph.among(kept), np.searchsorted(kept, heads[np.isin(heads, kept)]))
 
 

@@ -11,10 +11,10 @@ from textstrata.core.taxonomy.index import TopicIndex
 from textstrata.core.taxonomy.packed import BASE, Rows
 from textstrata.core.taxonomy.topics import TopicSet
 
-SAMPLE = 64  # documents a topic, so that a query costs about the same on any corpus
+SAMPLE = 96  # documents a topic, so that a query costs about the same on any corpus
 FINGERPRINT_WORDS = 4
 TYPICAL_LIFT = np.e
-CACHED = 3000  # profiles, of about 15 kB each
+CACHED = 3000  # profiles, of about 20 kB each
 
 
 class Profile(NamedTuple):

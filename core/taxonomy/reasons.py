@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textstrata.core.taxonomy.association import rank
-from textstrata.core.taxonomy.chances import BONUS_POWER
+from textstrata.core.taxonomy.chances import bonus_score
 from textstrata.core.taxonomy.evidence import CUES, Evidence
 from textstrata.core.taxonomy.query import Query
 from textstrata.core.taxonomy.selection import query_ranks
@@ -91,10 +91,12 @@ class Reasons:
         if self.evidence is None:
             return ()
         ids = self.evidence.graph.ids.tolist()
-        cues, column = self.evidence.cues(np.array([ids.index(child)])), ids.index(parent)
+        row, column = ids.index(child), ids.index(parent)
+        cues = self.evidence.cues(np.array([row]))
         points = {
             CUES[name].reason: float(self.evidence.weights[name] * (cue[0, column] - np.median(cue)))
             for name, cue in cues.items()
         }
-        points[BONUS_REASON] = BONUS_POWER * float(np.log1p(weight.rank_bonus + weight.word_bonus))
+        usual = self.evidence.graph.bonus(1, 1)[row, column]
+        points[BONUS_REASON] = float(bonus_score(np.array(weight.rank_bonus + weight.word_bonus), usual))
         return tuple(sorted((each for each in points.items() if each[1] >= WORTH_SAYING), key=lambda each: -each[1]))

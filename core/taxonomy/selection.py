@@ -1,27 +1,19 @@
 """Which topics belong to a query (GraBTax, section 3.3), and thresholds that suit a corpus."""
 
 from dataclasses import dataclass, replace
-from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from textstrata.core.taxonomy.association import ranks_at
 from textstrata.core.taxonomy.errors import NoTree
-from textstrata.core.taxonomy.query import OVERVIEW, Query, nearest_labels
+from textstrata.core.taxonomy.query import Query, nearest_labels
+from textstrata.core.taxonomy.relevance import distinct_places, relevance_to
 from textstrata.core.taxonomy.settings import TaxonomySettings
 from textstrata.core.taxonomy.topics import TopicSet
-from textstrata.core.taxonomy.english import stem
-from textstrata.core.taxonomy.weights import wording_of
 
 R_MAX = {"published": 3, "refined": 10}
 PAPER_MINIMUMS = {"k_min": 10, "s_min": 20}
-LEAST_COUNT = 2
-LEAST_LIFT = 2.0
-LONE_WORD = 0.5
-WIDEST_QUERY = 0.3
-TITLED_ENOUGH = 0.3
-FILLING_WORDS = frozenset(map(stem, ["based", "level", "of", "for"]))
-FRAGMENT_SHARE = 0.7
 SMALL_TREE = 10  # topics that a suggested threshold should let through
 
 
@@ -33,7 +25,7 @@ class Selection:
     relevance: np.ndarray
     funnel: tuple[tuple[str, int], ...]
 
-    def narrowed(self, kept: np.ndarray | slice, stage: str) -> "Selection":
+    def narrowed(self, kept: np.ndarray, stage: str) -> "Selection":
         ids = self.ids[kept]
         return Selection(ids, self.relevance[kept], (*self.funnel, (stage, len(ids))))
 
@@ -44,7 +36,7 @@ def _measures(topics: TopicSet) -> dict[str, np.ndarray]:
 
 def with_thresholds(topics: TopicSet, settings: TaxonomySettings) -> TaxonomySettings:
     """Fill in unset thresholds: the paper's, lowered where they would drop over a tenth of a corpus's topics."""
-    defaults: dict = {"r_max": R_MAX[settings.method]}
+    defaults: dict[str, Any] = {"r_max": R_MAX[settings.method]}
     for name, values in _measures(topics).items():
         tenth = len(values) // 10
         defaults[name] = min(PAPER_MINIMUMS[name], int(np.partition(values, tenth)[tenth])) if len(values) else 0
@@ -71,10 +63,7 @@ def related_topics(topics: TopicSet, method: str, query: Query, stop_phrases: tu
     if query.topic is not None:
         met[query.topic] = False
     ids = np.flatnonzero(met)
-    if method == "published":
-        relevance = topics.strength[ids] + 1.0
-    else:
-        relevance = _relevance(topics, query, ids)
+    relevance = topics.strength[ids] + 1.0 if method == "published" else relevance_to(query, topics, ids)
     order = np.argsort(-relevance, kind="stable")
     found = Selection(ids[order], relevance[order], (("Topics", len(topics)), ("Narrower than the query", len(ids))))
     if method == "refined":
@@ -85,52 +74,8 @@ def related_topics(topics: TopicSet, method: str, query: Query, stop_phrases: tu
     return found
 
 
-def _relevance(topics: TopicSet, query: Query, ids: np.ndarray) -> np.ndarray:
-    """count · ln(lift), more for topics that keep to the query and that papers put in their titles. 0 if untypical."""
-    frequency = topics.frequency[ids]
-    titled = np.minimum((topics.title_frequency[ids] + 0.5) / (frequency + 5), TITLED_ENOUGH) ** 0.5
-    titled *= np.where(topics.names.words.lengths[topics.names.first[ids]] == 1, LONE_WORD, 1)
-    if query.counts is None:
-        return frequency * titled
-    counts = query.counts[ids]
-    # Lift could not reach its threshold for a query that covers most of the corpus.
-    lift = counts / frequency / min(len(query.documents) / (len(topics.topics_of.offsets) - 1), WIDEST_QUERY)
-    relevance = counts * np.log(lift) * (counts / frequency) ** 0.25 * titled
-    return np.where(
-        (counts >= max(LEAST_COUNT, (len(query.documents) / 10) ** 0.25)) & (lift >= LEAST_LIFT), relevance, 0
-    )
-
-
-def distinct(topics: TopicSet, query: Query, selection: Selection, limit: int) -> Selection:
-    """The first `limit` topics, less those that say the same as the query or as another one, given the query.
-
-    Under "object detection", "small objects" is "small object detection". So is a name that is nearly always part
-    of a longer one.
-    """
-    ids = selection.ids[:limit]
-    counts = topics.frequency[ids] if query.counts is None else query.counts[ids]
-    wordings = [wording_of(topics.labels[each]) for each in ids.tolist()]
-    implied = set(map(stem, query.words)) | FILLING_WORDS
-    senses = [frozenset(_light(word) for word in wording if stem(word) not in implied) for wording in wordings]
-    best: dict[frozenset[str], int] = {}
-    for place, sense in enumerate(senses):
-        rival = best.setdefault(sense, place)
-        if len(wordings[place]) > len(wordings[rival]) and counts[place] >= 0.25 * counts[rival]:
-            best[sense] = place
-    best.pop(frozenset(), None)
-    kept = set(best.values())
-    places = {wording: place for place, wording in enumerate(wordings)}
-    for place in sorted(kept):
-        wording = wordings[place]
-        for start, end in combinations(range(len(wording) + 1), 2):
-            part = places.get(wording[start:end], place)
-            if part != place and counts[place] >= FRAGMENT_SHARE * counts[part]:
-                kept.discard(part)
-    return selection.narrowed(np.array(sorted(kept) or [0]), "Leading and distinct")
-
-
-def _light(word: str) -> str:
-    return word if word.endswith("ing") else stem(word)
+def leading_and_distinct(topics: TopicSet, query: Query, selection: Selection, limit: int) -> Selection:
+    return selection.narrowed(np.array(distinct_places(query, topics, selection.ids[:limit])), "Leading and distinct")
 
 
 def query_ranks(topics: TopicSet, query: Query, ids: np.ndarray, r_max: float) -> np.ndarray:

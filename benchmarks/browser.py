@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
@@ -18,7 +19,9 @@ IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"][data-test-con
 
 
 @contextmanager
-def server(command: Sequence[object] = (), env: Mapping[str, object] | None = None) -> Iterator[str]:
+def server(
+    command: Sequence[object] = (), env: Mapping[str, object] | None = None, folder: Path | None = None
+) -> Iterator[str]:
     """Start a server on a free loopback port and yield its address. By default it is `streamlit run app.py`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -28,6 +31,7 @@ def server(command: Sequence[object] = (), env: Mapping[str, object] | None = No
         [str(part) for part in command or (sys.executable, "-m", "streamlit", "run", APP)],
         env=os.environ | {name: str(value) for name, value in settings.items()},
         stdout=subprocess.DEVNULL,
+        cwd=folder,
     )
     try:
         deadline = time.monotonic() + 120

@@ -130,4 +130,10 @@ class SavedView:
         parts = [content.get(name, {}) for name in ("view", "labels", "edits")]
         if not all(isinstance(part, dict) for part in parts):
             raise InputError(f"{path} is not a settings file: view, labels and edits must be JSON objects.")
-        return cls(View().changed(parts[0]), parts[1], parts[2])
+        view = View().changed(parts[0])
+        try:
+            for name in view.values.keys() & PARAMETERS.keys():
+                view.value(name)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+        return cls(view, parts[1], parts[2])

@@ -98,6 +98,8 @@ def level_scene(
         "focus": [asdict(each) for each in focus],
     }
     arrays = {"x": nodes.positions[:, 0], "y": nodes.positions[:, 1], "frames": frames, "marks": marks}
+    if levelling.prior is not None:
+        arrays["reached"] = _rounds_to_reach(levelling.graphs["merged"], levelling.labels.known, len(frames) - 1)
     return _pack(header, arrays | links | {"titles": nodes.titles, "titleStarts": nodes.title_starts})
 
 
@@ -107,7 +109,20 @@ def colouring(study: LevelStudy) -> tuple[Sequence[str], np.ndarray]:
     if not study.is_levelled:
         place = levelling.score.argsort().argsort()
         return DIFFICULTY_BANDS, (place * len(DIFFICULTY_BANDS) // len(place)).astype(np.uint8)[None]
-    return levelling.labels.names, study.guesses_by_round.astype(np.uint8)  # -1, unreached, becomes 255
+    rank_type = np.min_scalar_type(len(levelling.labels.names))
+    return levelling.labels.names, study.guesses_by_round.astype(rank_type)  # -1, unreached, wraps past the legend
+
+
+def _rounds_to_reach(graph: csr_array, known: np.ndarray, last: int) -> np.ndarray:
+    """The round in which a known label first reaches each text. Until then it has only its prior, and is drawn pale."""
+    rounds, reached = np.zeros(len(known), np.uint8), known
+    for _ in range(last):
+        if reached.all():
+            break
+        rounds += ~reached
+        heard = reached.astype(graph.dtype)
+        reached = reached | (graph @ heard + heard @ graph > 0)
+    return rounds
 
 
 def _strongest_links(graph: csr_array) -> dict[str, np.ndarray]:

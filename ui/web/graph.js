@@ -1,6 +1,6 @@
 // The document graph. Python sends a scene (ui/levels/scene.py); this only draws it.
 
-const [KNOWN, UNSURE, FLAGGED, UNREACHED] = [1, 2, 4, 255];
+const [KNOWN, UNSURE, FLAGGED, PALE] = [1, 2, 4, 8];
 const ARRAY_TYPES = { uint8: Uint8Array, uint16: Uint16Array, uint32: Uint32Array, float32: Float32Array };
 
 function unpack(bytes) {
@@ -25,9 +25,10 @@ function nodeSprite(colour, mark, radius, ink, paper) {
     pen.arc(0, 0, mark & UNSURE ? radius * 0.8 : radius, 0, 7);
   }
   pen.fillStyle = mark & UNSURE ? paper : colour;
+  pen.globalAlpha = mark & PALE ? 0.25 : 1;
   pen.fill();
   pen.strokeStyle = mark & UNSURE ? colour : ink;
-  pen.globalAlpha = mark & (KNOWN | UNSURE) ? 1 : 0.3;
+  pen.globalAlpha = mark & (KNOWN | UNSURE) ? 1 : mark & PALE ? 0.1 : 0.3;
   pen.lineWidth = radius * (mark & UNSURE ? 0.5 : 0.22);
   pen.stroke();
   if (mark & FLAGGED) {
@@ -70,7 +71,6 @@ class Graph {
     this.lastRound = scene.frames.length / this.count - 1;
     this.stage.style.height = scene.height;
     this.canvas.ariaLabel = scene.description;
-    this.caption.textContent = scene.caption;
     this.legend.replaceChildren(...scene.legend.map((entry) => legendEntry(...entry)),
       element("span", { className: "ts-quiet ts-marks" }, scene.marksLegend));
     this.replay.hidden = !this.lastRound;
@@ -83,6 +83,8 @@ class Graph {
   showRound(round) {
     this.slider.value = this.round = round;
     this.roundLabel.textContent = `Round ${round} of ${this.lastRound}`;
+    const guessing = this.scene.reached?.some((first) => first > round);
+    this.caption.textContent = guessing ? "Pale: a first guess, which no known level has reached yet" : this.scene.caption;
     this.draw();
   }
 
@@ -137,9 +139,10 @@ class Graph {
     // Known labels are stamped among the rest, not over them, unless they are few.
     for (const onTop of [false, true]) {
       for (let node = 0; node < this.count; node++) {
-        const mark = scene.marks[node] & (this.round === this.lastRound ? 255 : KNOWN);
+        let mark = scene.marks[node];
+        if (this.round < this.lastRound) mark = (mark & KNOWN) | (scene.reached?.[node] > this.round ? PALE : 0);
         if (Boolean(mark & scene.marksOnTop) !== onTop) continue;
-        const look = frame[node] * 8 + mark;
+        const look = frame[node] * 16 + mark;
         if (!sprites.has(look)) {
           sprites.set(look, nodeSprite(scene.colours[frame[node]] ?? "#9aa5ae66", mark, radius, ink, paper));
         }
@@ -186,7 +189,7 @@ class Graph {
     const colour = scene.frames[this.round * this.count + node], mark = scene.marks[node];
     const status = mark & KNOWN ? "known" : mark & UNSURE ? "best guess; cannot tell" : "predicted";
     this.tip.replaceChildren(element("b", {}, title), element("br"),
-      colour === UNREACHED ? "No label has reached it" : scene.legend[colour][0] + (scene.levelled ? ` (${status})` : ""));
+      !scene.legend[colour] ? "No label has reached it" : scene.legend[colour][0] + (scene.levelled ? ` (${status})` : ""));
     const left = Math.min(event.offsetX + 12, this.stage.clientWidth - this.tip.offsetWidth - 4);
     const top = Math.min(event.offsetY + 14, this.stage.clientHeight - this.tip.offsetHeight - 4);
     Object.assign(this.tip.style, { left: `${left}px`, top: `${top}px` });

@@ -7,6 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 Z_95 = NormalDist().inv_cdf(0.975)
+NEGLIGIBLE = 0.005  # half a point: less is no reason to change a setting, however exact the measure
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,4 +32,4 @@ class Scores:
         The leader was picked for its luck as well as its merit, so the 5% is shared out among its rivals.
         """
         rivals = max(np.count_nonzero(~np.isnan(self.values)) - 1, 2)
-        return self.gaps <= NormalDist().inv_cdf(1 - 0.05 / rivals) * self.errors + 1e-12
+        return self.gaps <= np.maximum(NormalDist().inv_cdf(1 - 0.05 / rivals) * self.errors, NEGLIGIBLE)

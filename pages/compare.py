@@ -8,13 +8,12 @@ from textstrata.ui.compare import halves, parts
 
 shell.enter()
 st.html(f"<style>{asset('compare.css')}</style>")
-top = st.container(horizontal=True, wrap=False, key="compare-top")
-with top:
-    half = halves.chosen()
-    parts.switch("half", "What to compare", halves.NAMES, half)
+half = halves.chosen()
+with st.sidebar:
+    parts.switch("half", "What to compare", halves.NAMES, half, wide=True)
 key, corpus = shell.open_corpus(half)
 if half == "levels":
     halves.levels(key, corpus)
 else:
-    halves.taxonomy(key, corpus, top)
+    halves.taxonomy(key, corpus)
 shell.credit(corpus)

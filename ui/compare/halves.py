@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.corpus.suitability import suits_taxonomy
@@ -44,7 +43,7 @@ def levels(key: str, corpus: Corpus) -> None:
     )
 
 
-def taxonomy(key: str, corpus: Corpus, top: DeltaGenerator) -> None:
+def taxonomy(key: str, corpus: Corpus) -> None:
     from textstrata.core.taxonomy.study import curated_taxonomy, unedited_taxonomy
     from textstrata.ui.compare import tree_pair, tree_sweeps, weight
     from textstrata.ui.taxonomy.query_box import query_box
@@ -53,8 +52,7 @@ def taxonomy(key: str, corpus: Corpus, top: DeltaGenerator) -> None:
     with st.container():
         taxonomist, curation, view = open_taxonomist(key, corpus), open_curation(key), state.view()
     sidebar(taxonomist)
-    with top:
-        query_box(taxonomist, curation)
+    query_box(taxonomist, curation)
     _tabs(
         lambda: tree_pair.show(
             Pair.of(view, "taxonomy"), key, partial(curated_taxonomy, taxonomist, curation=curation)

@@ -31,7 +31,7 @@ def show(pair: pins.Pair, open_screen: Callable[[View], LevelScreen]) -> None:
     ):
         study, nodes = screen.study, screen.nodes
         focus = [] if selected is None else [nodes.focus(selected, study.levelling.graphs["merged"])]
-        scene = level_scene(nodes, study, height="max(260px, 100vh - 500px)", focus=focus, changed=changes.changed)
+        scene = level_scene(nodes, study, height="max(260px, 100vh - 460px)", focus=focus, changed=changes.changed)
         with column:
             text.show(title, "title")
             components.graph(scene, key=f"graph-{side}", on_select=after.select)

@@ -11,22 +11,23 @@ from textstrata.core.levels.labels import Labels
 from textstrata.core.levels.study import LevelStudy, is_fully_labelled, length_caveat
 from textstrata.core.levels.sweeps import AccuracyGrid, Learner, LearningCurve, sweep_beta_and_k
 from textstrata.core.levels.validation import FOLDS
-from textstrata.ui import caches, components, state, text
+from textstrata.ui import caches, state, text
 from textstrata.ui.compare import parts
 from textstrata.ui.compare import sweep_charts as charts
+from textstrata.ui.compare.cells import Sweep, clickable, grid_cells, own_cell, spelled
 from textstrata.ui.figures import axis, figure
-from textstrata.ui.levels.trust import validator
-from textstrata.ui.palette import ACCENT, BRANCHES, CONTRAST, NEUTRAL
+from textstrata.ui.levels.trust import BASELINES, METHODS, validator
+from textstrata.ui.palette import ACCENT, BRANCHES, NEUTRAL
 
-CURVES = {
-    "refined": ("Refined method", ACCENT, "solid"),
-    "published": ("Published method", BRANCHES[7], "solid"),
-    "svm": ("SVM, a standard classifier", BRANCHES[8], "dash"),
-    "flesch-kincaid": ("Flesch-Kincaid formula", BRANCHES[13], "dash"),
-    "length": ("Length alone", NEUTRAL, "dash"),
-    "commonest": ("Always the commonest level", NEUTRAL, "dot"),
+NAMES = METHODS | BASELINES
+LINES = {
+    "refined": (ACCENT, "solid"),
+    "published": (BRANCHES[7], "solid"),
+    "svm": (BRANCHES[8], "dash"),
+    "flesch-kincaid": (BRANCHES[13], "dash"),
+    "length": (NEUTRAL, "dash"),
+    "commonest": (NEUTRAL, "dot"),
 }
-SYNTHETIC = "This sample is model-written, so accuracy on it means nothing. It only shows how to read the chart."
 
 
 def show(study: LevelStudy) -> None:
@@ -36,8 +37,6 @@ def show(study: LevelStudy) -> None:
         return
     chosen = parts.switch("sweep", "Sweep", {"grid": "β and k", "labels": "Learning curve"})
     (_grid if chosen == "grid" else _learning)(study)
-    if study.corpus.synthetic:
-        text.show(SYNTHETIC, "note")
 
 
 def _subject(study: LevelStudy, labels: Labels) -> tuple[str, ...]:
@@ -53,11 +52,11 @@ def _grid(study: LevelStudy) -> None:
             ("β and k", *_subject(study, labels), repr(others)),
             lambda: sweep_beta_and_k(validator(study), others, progress),
         )
-    across, up = charts.Sweep("levels.beta", grid.betas, settings.beta), charts.Sweep("levels.k", grid.ks, settings.k)
-    text.show(grid_finding(grid, across, up), "finding")
+    across, up = Sweep("levels.beta", grid.betas, settings.beta), Sweep("levels.k", grid.ks, settings.k)
+    text.show(grid_finding(grid, across, up) + parts.MEANINGLESS * study.corpus.synthetic, "finding")
     title = "Match with the model's labels" if study.corpus.synthetic else "Cross-validated accuracy"
     chart = charts.heat_maps([charts.Panel(title, grid.accuracy)], across, up)
-    charts.clickable(chart, "accuracy-by-beta-and-k", charts.grid_cells(across, up))
+    clickable(chart, "accuracy-by-beta-and-k", grid_cells(across, up))
     text.show(
         f"Click a cell to use its β and k. The {grid.scored:,} labels that the method may see are split into {FOLDS} "
         "parts, and each part is predicted from the others. Cells are compared text by text, at 95% confidence.",
@@ -65,15 +64,15 @@ def _grid(study: LevelStudy) -> None:
     )
 
 
-def grid_finding(grid: AccuracyGrid, across: charts.Sweep, up: charts.Sweep) -> str:
+def grid_finding(grid: AccuracyGrid, across: Sweep, up: Sweep) -> str:
     scores = grid.accuracy
-    best, own = scores.values[scores.best], up.nearest * len(grid.betas) + across.nearest
+    best, own = scores.values[scores.best], own_cell(across, up)
     if scores.could_be_best.all():
         return f"No β or k is clearly better than another: {scores.values.min():.1%} to {best:.1%} is within the noise."
-    leader = f"{best:.1%} at {charts.spelled(charts.grid_cells(across, up)[scores.best])}"
+    leader = f"{best:.1%} at {spelled(grid_cells(across, up)[scores.best])}"
     yours = "Your setting" if across.is_exact and up.is_exact else "The cell nearest to your setting"
     if not scores.gaps[own]:
-        return f"{yours} scores the best, {best:.1%}; {(~scores.could_be_best).sum()} others are clearly worse."
+        return f"{yours} has the best score, {best:.1%}."
     verdict = "within the noise of" if scores.could_be_best[own] else "clearly below"
     return f"{yours} scores {scores.values[own]:.1%}, {verdict} the best: {leader}."
 
@@ -87,13 +86,15 @@ def _learning(study: LevelStudy) -> None:
             lambda: learner.curve(settings, progress),
         )
     adjustable = is_fully_labelled(study.corpus) and not study.borrowed
-    sweep = charts.Sweep("share", curve.percents, state.view().value("share") if adjustable else 100)
-    text.show(learning_finding(curve, settings.method, sweep.nearest), "finding")
+    sweep = Sweep("share", curve.percents, state.view().value("share") if adjustable else 100)
+    text.show(
+        learning_finding(curve, settings.method, sweep.nearest) + parts.MEANINGLESS * study.corpus.synthetic, "finding"
+    )
     chart = _learning_chart(curve, sweep, settings.method, adjustable, study.corpus.synthetic)
     if adjustable:
-        charts.clickable(chart, "learning-curve", charts.grid_cells(sweep))
+        clickable(chart, "learning-curve", grid_cells(sweep))
     else:
-        components.chart(chart, key="learning-curve")
+        parts.chart(chart, key="learning-curve")
     text.show(
         f"{'Click a point to reveal that share of the labels. ' * adjustable}Every point is scored on the same "
         f"{len(curve.curves['refined'][0].rows):,} texts, each predicted without its own label.",
@@ -114,17 +115,15 @@ def learning_finding(curve: LearningCurve, method: str, at: int) -> str:
         standing = "within the noise of"
     return (
         f"From {curve.labels[at]:,} labels the {method} method gets {own.accuracy:.1%} right, {standing} "
-        f"the best of the rest ({CURVES[rival][0].partition(',')[0]}, {others[rival].accuracy:.1%})."
+        f"the best of the rest ({NAMES[rival][0]}, {others[rival].accuracy:.1%})."
     )
 
 
-def _learning_chart(
-    curve: LearningCurve, sweep: charts.Sweep, method: str, adjustable: bool, synthetic: bool
-) -> Figure:
+def _learning_chart(curve: LearningCurve, sweep: Sweep, method: str, adjustable: bool, synthetic: bool) -> Figure:
     own = [each.estimates["accuracy"] for each in curve.curves[method]]
     traces = [charts.band(np.array([each.low for each in own]), np.array([each.high for each in own]))]
     for name, points in curve.curves.items():
-        title, colour, dash = CURVES[name]
+        (title, meaning), (colour, dash) = NAMES[name], LINES[name]
         hints = [f"{title}: {each.accuracy:.1%}" for each in points]
         if name != method:
             gains = (ours.gain_over(each) for ours, each in zip(curve.curves[method], points, strict=True))
@@ -134,14 +133,14 @@ def _learning_chart(
             ]
         style = {"color": colour, "dash": dash, "width": 3.5 if name == method else 2}
         values = np.array([each.accuracy for each in points])
-        traces.append(charts.line(values, hints, colour) | {"name": title, "line": style})
+        traces.append(charts.line(values, hints, colour) | {"name": f"<b>{title}</b><br>{meaning}", "line": style})
     traces.append(charts.legend_key("Noise (95% interval)", charts.BAND))
     if adjustable:
-        traces.append(charts.legend_key("Your setting", CONTRAST, "line-ns-open"))
+        traces.append(charts.rule_key(sweep))
     ticks = [f"{percent}%<br>{count:,} labels" for percent, count in zip(curve.percents, curve.labels, strict=True)]
     return figure(
         traces,
-        height=charts.HEIGHT,
+        height=0,
         xaxis=sweep.axis("Share of the known levels that each method learned from", ticktext=ticks),
         yaxis=axis("Match with the model's labels" if synthetic else "Accuracy", tickformat=".0%"),
         shapes=[charts.rule(sweep)] * adjustable,

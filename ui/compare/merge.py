@@ -8,14 +8,13 @@ from plotly.graph_objects import Figure
 
 from textstrata.core.levels.coupling import VIEWS
 from textstrata.core.levels.merge_steps import MergeStep, MergeSteps, merge_steps, telling_text
-from textstrata.ui import caches, components, controls, state, text
+from textstrata.ui import caches, controls, state, text
 from textstrata.ui.compare import parts
 from textstrata.ui.figures import axis, figure, literal
 from textstrata.ui.levels.scene import GRAPH_NAMES
 from textstrata.ui.levels.screen import LevelScreen
 from textstrata.ui.palette import ACCENT, CONTRAST
 
-HEIGHT = 440
 MOST_OFFERED = 5000
 SHARED, WAITING, AVOIDED = "#7a6fd0", "#6f7c89", "#d9482f"
 ROLES = {
@@ -45,8 +44,8 @@ def show(screen: LevelScreen) -> None:
     names = parts.text_names(corpus, [each.row for each in merge.candidates])
     picture, table = st.columns(2)
     with picture:
-        components.chart(_picture(merge, at, names), key="merge")
-    with table:
+        parts.chart(_picture(merge, at, names), key="merge")
+    with table, st.container(key="tall-table"):
         _table(merge, at, names)
     text.show(
         "Three graphs each name the k texts closest in vocabulary, judged by sentence and word length (Gsur), kinds of "
@@ -95,7 +94,7 @@ def finding(merge: MergeSteps, at: int) -> str:
     if at == 1:
         return f"Candidates that all three graphs name are kept first: here, {len(trace.shared) or 'none'}."
     if step.newest:
-        (pick,), links = step.newest, merge.links_to(step.kept[:-1])
+        (pick,), links = step.newest, merge.links_to(step.kept[:-1]).tolist()
         opening = f"Candidate {pick + 1} is kept, and makes {_triangles(links[pick])}"
         if step.passed_over is None:
             return f"{opening}. No other makes fewer, and none is closer."
@@ -122,19 +121,18 @@ def _table(merge: MergeSteps, at: int, names: list[str]) -> None:
         "No.": list(range(1, len(names) + 1)),
         "Candidate, closest first": names,
         "Named by": [
-            "all three" if len(each.graphs) == len(VIEWS) else ", ".join(GRAPH_NAMES[VIEWS[n]] for n in each.graphs)
+            "all three"
+            if len(each.graphs) == len(VIEWS)
+            else ", ".join(GRAPH_NAMES[list(VIEWS)[n]] for n in each.graphs)
             for each in merge.candidates
         ],
         "Triangles": merge.links_to(merge.steps[at].kept).tolist(),
         "Status": [role.partition(" by")[0] for role in _roles(merge, at)],
     }
-    layout = {
-        "No.": st.column_config.Column(width=40),
-        "Candidate, closest first": st.column_config.Column(width=160),
-        "Triangles": st.column_config.Column(width=70, help="Its links to the candidates kept so far."),
-    }
-    height: Any = HEIGHT if len(names) > 14 else "content"
-    st.dataframe(columns, hide_index=True, row_height=parts.ROW_HEIGHT, height=height, column_config=layout)
+    widths = dict(zip(columns, (36, 190, 78, 66, 86), strict=True))
+    layout = {name: st.column_config.Column(width=width) for name, width in widths.items()}
+    layout["Triangles"]["help"] = "Its links to the candidates kept so far."
+    st.dataframe(columns, hide_index=True, row_height=parts.ROW_HEIGHT, height="stretch", column_config=layout)
 
 
 def _picture(merge: MergeSteps, at: int, names: list[str]) -> Figure:
@@ -185,7 +183,7 @@ def _picture(merge: MergeSteps, at: int, names: list[str]) -> Figure:
     ]
     return figure(
         traces,
-        height=HEIGHT,
+        height=0,
         xaxis=axis(visible=False, range=[-1.14, 1.14]),
         yaxis=axis(visible=False, range=[-1.14, 1.14]),
         showlegend=True,

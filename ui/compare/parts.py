@@ -4,16 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from plotly.graph_objects import Figure
 
 from textstrata.core.corpus.arrays import values_at
 from textstrata.core.corpus.model import Corpus
-from textstrata.ui import controls, state
+from textstrata.ui import components, controls, state
 
 TITLE_LENGTH = 70
 ROW_HEIGHT = 28
+MEANINGLESS = " On a model-written sample, this means nothing."
 
 
-def switch(name: str, label: str, options: Mapping[str, str], chosen: str = "") -> str:
+def switch(name: str, label: str, options: Mapping[str, str], chosen: str = "", *, wide: bool = False) -> str:
     """A row of buttons whose choice is part of the view. Unless one is `chosen`, the first is the default."""
     wanted = chosen or state.view().get(name)
     chosen = wanted if wanted in options else next(iter(options))
@@ -23,9 +25,16 @@ def switch(name: str, label: str, options: Mapping[str, str], chosen: str = "") 
         format_func=options.__getitem__,
         required=True,
         label_visibility="collapsed",
+        width="stretch" if wide else "content",
         **controls.bound(name, chosen),
     )
     return chosen
+
+
+def chart(figure: Figure, *, key: str, on_select: components.Handler | None = None) -> None:
+    """A chart as tall as the window leaves room for; see web/compare.css."""
+    with st.container(key="tall-chart"):
+        components.chart(figure, key=key, on_select=on_select)
 
 
 def listing(columns: Mapping[str, Sequence[Any]], *, key: str, on_select: Callable[[int], None]) -> None:

@@ -1,21 +1,19 @@
 """Heat maps, curves and bars of a sweep. The points of the first two carry their cell's number, for clicks."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from plotly.graph_objects import Figure
 
 from textstrata.core.noise import Scores
-from textstrata.core.view import PARAMETERS
-from textstrata.ui import components, state
+from textstrata.ui.compare.cells import Sweep, grid_cells, spelled
 from textstrata.ui.figures import axis, figure
-from textstrata.ui.palette import ACCENT, CONTRAST, NEUTRAL
+from textstrata.ui.palette import ACCENT, CONTRAST
 
-HEIGHT = 450
 ACROSS = 3
-BEST, CLOSE, FAR = "#17647d", "#a9cedb", "#eef3f5"
+BEST, CLOSE, FAR = "#17708d", "rgba(35, 137, 168, 0.38)", "rgba(35, 137, 168, 0.06)"
 LEAST_SPAN = 0.05  # shades are never stretched over less than 5 points
 LEGEND = {
     "orientation": "h",
@@ -29,38 +27,6 @@ LEGEND = {
 BAND = "rgba(35, 137, 168, 0.18)"
 
 
-@dataclass(frozen=True)
-class Sweep:
-    """One parameter: its name in the view, the values tried and the current one."""
-
-    name: str
-    values: Sequence[float]
-    current: float
-
-    @property
-    def symbol(self) -> str:
-        return PARAMETERS[self.name].symbol
-
-    @property
-    def title(self) -> str:
-        return f"{self.symbol}: {PARAMETERS[self.name].meaning}"
-
-    @property
-    def nearest(self) -> int:
-        return int(np.abs(np.subtract(self.values, self.current)).argmin())
-
-    @property
-    def is_exact(self) -> bool:
-        return self.current in self.values
-
-    def axis(self, title: str, **options: Any) -> dict[str, Any]:
-        """Values are evenly spaced, whatever their size."""
-        count = len(self.values)
-        ticks = {"tickvals": list(range(count)), "ticktext": [f"{value:g}" for value in self.values], "tickangle": 0}
-        plain = {"showgrid": False, "zeroline": False, "range": [-0.5, count - 0.5]}
-        return axis(title, **ticks | plain | options)
-
-
 @dataclass(frozen=True, eq=False)
 class Panel:
     """One measure. `spec` formats its values, in Python and in Plotly alike."""
@@ -68,48 +34,27 @@ class Panel:
     title: str
     scores: Scores
     spec: str = ".1%"
-    margins: np.ndarray | None = None
+    margins: np.ndarray = field(default_factory=lambda: np.zeros(1))
 
-
-def grid_cells(*sweeps: Sweep) -> list[dict[str, float]]:
-    """Each cell's changes to the view. The first parameter changes fastest."""
-    cells: list[dict[str, float]] = [{}]
-    for sweep in sweeps:
-        cells = [cell | {sweep.name: value} for value in sweep.values for cell in cells]
-    return cells
-
-
-def spelled(cell: Mapping[str, float]) -> str:
-    return ", ".join(f"{PARAMETERS[name].symbol} = {value:g}" for name, value in cell.items())
-
-
-def clickable(chart: Figure, name: str, cells: Sequence[Mapping[str, object]]) -> None:
-    """Draw a chart whose points apply their cell's settings."""
-
-    def apply(point: Mapping[str, Any]) -> None:
-        state.change(cells[int(np.ravel(point["customdata"])[0])])
-
-    # Plotly takes a second click on one point to mean "unselect", so each setting gets a chart with nothing selected.
-    setting = "-".join(str(state.view().value(each)) for each in cells[0])
-    components.chart(chart, key=f"{name}-{setting}", on_select=apply)
+    @property
+    def is_noisy(self) -> bool:
+        return bool(self.margins.any())
 
 
 def heat_maps(panels: Sequence[Panel], across: Sweep, up: Sweep) -> Figure:
-    """Cells that cannot be told from the best share its colour, so that noise is never drawn as a pattern."""
+    """Cells that cannot be told from the best are all solid, so that noise is not drawn as a pattern."""
     width, height = len(across.values), len(up.values)
     ys, xs = np.divmod(np.arange(width * height), width)
     hints = [spelled(cell) for cell in grid_cells(across, up)]
 
     def traces(panel: Panel) -> list[dict[str, Any]]:
         scores = panel.scores
-        shades = np.where(scores.could_be_best, 1, 0.5 - 0.5 * scores.gaps / max(scores.gaps.max(), LEAST_SPAN))
+        behind = scores.gaps / max(scores.gaps.max(), LEAST_SPAN)
+        shades = np.where(scores.could_be_best, 1 - 0.15 * behind, 0.5 - 0.5 * behind)
         texts = [f"{value:{panel.spec}}" for value in scores.values]
         cells = {
             "type": "heatmap",
             "z": shades.reshape(height, width).round(3).tolist(),
-            "text": np.reshape(texts, (height, width)).tolist(),
-            "texttemplate": "%{text}",
-            "textfont": {"size": 13 if len(panels) < ACROSS else 11},
             "colorscale": [[0, FAR], [0.5, CLOSE], [1, BEST]],
             "zmin": 0,
             "zmax": 1,
@@ -132,7 +77,13 @@ def heat_maps(panels: Sequence[Panel], across: Sweep, up: Sweep) -> Figure:
             ],
             "hoverinfo": "text",
         }
-        return [cells, targets]
+        size = {"size": 13 if len(panels) < ACROSS else 11}
+        labels = [
+            {"type": "scatter", "mode": "text", "x": xs.tolist(), "y": ys.tolist(), "hoverinfo": "skip"}
+            | {"text": np.where(shown, texts, "").tolist(), "textfont": font, "unselected": {"textfont": font}}
+            for shown, font in ((scores.could_be_best, size | {"color": "white"}), (~scores.could_be_best, size))
+        ]
+        return [cells, *labels, targets]
 
     exact = across.is_exact and up.is_exact
     outline = {
@@ -143,11 +94,10 @@ def heat_maps(panels: Sequence[Panel], across: Sweep, up: Sweep) -> Figure:
         "y1": up.nearest + 0.46,
         "line": {"color": CONTRAST, "width": 4, "dash": "solid" if exact else "dot"},
     }
-    noisy = any(panel.scores.errors.any() for panel in panels)
     keys = [
-        legend_key("Best, or within its noise" if noisy else "Best", BEST),
-        legend_key("Clearly worse: the paler, the more", CLOSE),
-        legend_key("Your setting" if exact else "Nearest to your setting", CONTRAST, "square-open"),
+        legend_key("Best, or within the noise of it", BEST),
+        legend_key("Clearly worse: the fainter, the more", CLOSE),
+        own_key(exact, "square-open"),
     ]
 
     def axes(at: int, _: Panel) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -172,7 +122,7 @@ def curves(panels: Sequence[Panel], sweep: Sweep) -> Figure:
             f"{sweep.symbol} = {at:g}: {value:{panel.spec}}" for at, value in zip(sweep.values, values, strict=True)
         ]
         drawn = [line(values, hints, ACCENT, "<br>Click to use this setting")]
-        if panel.margins is not None and panel.margins.any():
+        if panel.is_noisy:
             return [band((values - panel.margins).clip(0), values + panel.margins), *drawn]
         return drawn
 
@@ -181,8 +131,8 @@ def curves(panels: Sequence[Panel], sweep: Sweep) -> Figure:
         across = sweep.axis(sweep.symbol * lowest, tickfont={"size": 11})
         return across, axis(tickformat=panel.spec.replace(".1%", ".1~%"), rangemode="tozero", nticks=5)
 
-    keys = [legend_key("Your setting", CONTRAST, "line-ns-open")]
-    if any(panel.margins is not None and panel.margins.any() for panel in panels):
+    keys = [rule_key(sweep)]
+    if any(panel.is_noisy for panel in panels):
         keys.append(legend_key("Noise (95% interval)", BAND))
     return _small_multiples(panels, traces, axes, keys, rule(sweep))
 
@@ -191,21 +141,21 @@ def bars(panels: Sequence[Panel], names: Sequence[str], colours: Sequence[str]) 
     """A small chart for each measure, with a bar for each candidate."""
 
     def traces(panel: Panel) -> list[dict[str, Any]]:
-        values, margins = panel.scores.values, np.zeros(len(names)) if panel.margins is None else panel.margins
+        values, margins = panel.scores.values, panel.margins
         shared = {"y": list(names), "hoverinfo": "skip"}
-        whiskers = {"array": _listed(np.where(margins, margins, np.nan)), "color": NEUTRAL, "thickness": 1.5}
-        whiskers["arrayminus"] = _listed(np.where(margins, np.minimum(margins, values), np.nan))
+        whiskers = {"array": _listed(margins), "arrayminus": _listed(np.minimum(margins, values)), "width": 0}
         drawn = {"type": "bar", "orientation": "h", "x": _listed(values), "marker": {"color": list(colours)}}
         labels = {"type": "scatter", "mode": "text", "x": _listed(values + margins), "textposition": "middle right"}
-        texts = [f" {value:{panel.spec}}" for value in values]
-        return [shared | drawn | {"error_x": whiskers}, shared | labels | {"text": texts}]
+        texts = [f"\u2002{value:{panel.spec}}" for value in values]
+        return [shared | drawn | {"error_x": whiskers | {"color": CONTRAST}}, shared | labels | {"text": texts}]
 
     def axes(at: int, panel: Panel) -> tuple[dict[str, Any], dict[str, Any]]:
-        longest = np.max(panel.scores.values + (0 if panel.margins is None else panel.margins))
-        across = axis(visible=False, range=[0, 1.3 * float(longest) or 1])
+        longest = np.max(panel.scores.values + panel.margins)
+        across = axis(visible=False, range=[0, 1.35 * float(longest) or 1])
         return across, axis(type="category", autorange="reversed", showgrid=False, showticklabels=not at % ACROSS)
 
-    return _small_multiples(panels, traces, axes, [legend_key("Noise (95% interval)", NEUTRAL, "line-ew-open")])
+    keys = [legend_key("Noise (95% interval)", CONTRAST, "line-ew-open")] * any(each.is_noisy for each in panels)
+    return _small_multiples(panels, traces, axes, keys)
 
 
 def line(values: np.ndarray, hints: Sequence[str], colour: str, action: str = "") -> dict[str, Any]:
@@ -241,6 +191,14 @@ def rule(sweep: Sweep) -> dict[str, Any]:
     place = float(np.interp(sweep.current, sweep.values, range(len(sweep.values))))
     upright = {"type": "line", "x0": place, "x1": place, "y0": 0, "y1": 1, "yref": "y domain", "layer": "below"}
     return upright | {"line": {"color": CONTRAST, "width": 2}}
+
+
+def rule_key(sweep: Sweep) -> dict[str, Any]:
+    return own_key(sweep.values[0] <= sweep.current <= sweep.values[-1], "line-ns-open")
+
+
+def own_key(exact: bool, symbol: str) -> dict[str, Any]:
+    return legend_key("Your setting" if exact else "Nearest to your setting", CONTRAST, symbol)
 
 
 def legend_key(name: str, colour: str, symbol: str = "square") -> dict[str, Any]:
@@ -280,7 +238,7 @@ def _small_multiples(
         drawn += [trace | {"xaxis": x, "yaxis": y, "showlegend": False} for trace in traces(panel)]
     return figure(
         [*drawn, *keys],
-        height=HEIGHT,
+        height=0,
         showlegend=True,
         legend=LEGEND,
         margin={"l": 4, "r": 8, "t": 56, "b": 4},

@@ -13,6 +13,7 @@ from textstrata.core.view import View
 from textstrata.ui import components, state, text
 from textstrata.ui.compare import parts, pins
 from textstrata.ui.taxonomy import pictures
+from textstrata.ui.taxonomy.headline import fixes
 
 BADGES = {"added": "+ added", "removed": "− removed", "moved": "→ moved"}
 
@@ -30,12 +31,14 @@ def show(pair: pins.Pair, key: str, build: Callable[[View], Taxonomy]) -> None:
             text.show(title, "title")
             if isinstance(tree, NoTree):
                 text.show(str(tree), "note")
+                if side == "after":
+                    fixes(tree)
                 continue
             outline = pictures.outline(
                 tree,
                 identity=f"{key} {tree.root} {side}",
                 selected=state.view().get("topic"),
-                height="max(280px, 100vh - 470px)",
+                height="max(280px, 100vh - 450px)",
                 badges=badges(tree, changes),
             )
             components.tree(outline, key=f"tree-{side}", on_select=_select)

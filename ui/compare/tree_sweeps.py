@@ -11,15 +11,16 @@ from textstrata.core.taxonomy.reference import reference_for
 from textstrata.core.taxonomy.settings import TaxonomySettings
 from textstrata.core.taxonomy.study import counted, query_of, trail_of, unedited_taxonomy, uses_terms
 from textstrata.core.taxonomy.sweeps import TreeSweep, contest, sweep_trees, sweep_values
-from textstrata.ui import caches, components, state, text
+from textstrata.ui import caches, state, text
 from textstrata.ui.compare import parts
 from textstrata.ui.compare import sweep_charts as charts
+from textstrata.ui.compare.cells import Sweep, clickable, grid_cells, own_cell, spelled
 from textstrata.ui.palette import ACCENT, NEUTRAL
 
 SWEEPS = {"grid": "λ1 and λ2", "r_max": "r_max", "k_min": "k_min", "s_min": "s_min", "baselines": "Against baselines"}
 # Each measure's name, what it means in a few words, and its format.
 MEASURES = {
-    "f1": ("F1", "agreement with your hierarchy", ".1%"),
+    "f1": ("F1", "parents as in your hierarchy", ".1%"),
     "selected": ("Selected", "topics that pass the thresholds", ",.0f"),
     "size": ("Size", "topics in the tree", ",.0f"),
     "coverage": ("Coverage", "papers with a topic in the tree", ".1%"),
@@ -61,17 +62,17 @@ def _subject(taxonomist: Taxonomist, curation: Curation, swept: Sequence[str] = 
     return taxonomist.index.corpus.digest, *swept, repr((root, settings, replace(curation, edits=())))
 
 
-def _swept(taxonomist: Taxonomist, curation: Curation, *names: str) -> tuple[TreeSweep, list[charts.Sweep]]:
+def _swept(taxonomist: Taxonomist, curation: Curation, *names: str) -> tuple[TreeSweep, list[Sweep]]:
     view = state.view()
     settings = taxonomist.resolve(view.settings(TaxonomySettings))
     sweeps = [
-        charts.Sweep(f"taxonomy.{name}", sweep_values(taxonomist, settings.method, name), getattr(settings, name))
+        Sweep(f"taxonomy.{name}", sweep_values(taxonomist, settings.method, name), getattr(settings, name))
         for name in names
     ]
     with text.progress_bar() as progress:
         result = caches.result(
             ("trees", *_subject(taxonomist, curation, [sweep.name for sweep in sweeps])),
-            lambda: sweep_trees(taxonomist, view, charts.grid_cells(*sweeps), curation, progress),
+            lambda: sweep_trees(taxonomist, view, grid_cells(*sweeps), curation, progress),
         )
     return result, sweeps
 
@@ -81,17 +82,17 @@ def _panels(result: TreeSweep, names: Sequence[str], curation: Curation) -> list
     for name in filter(result.measures.__contains__, names):
         (title, meaning, spec), measure = MEASURES[name], result.measures[name]
         if name == "f1" and not curation.hierarchy:
-            meaning = "against the synthetic outline"
+            meaning = "synthetic, so meaningless"
         panels.append(charts.Panel(f"<b>{title}</b>: {meaning}", measure, spec, measure.margins))
     return panels
 
 
 def _lambdas(taxonomist: Taxonomist, curation: Curation) -> None:
     result, (across, up) = _swept(taxonomist, curation, "lambda1", "lambda2")
-    cells = charts.grid_cells(across, up)
-    text.show(lambda_finding(result, cells, up.nearest * len(across.values) + across.nearest), "finding")
+    cells = grid_cells(across, up)
+    text.show(lambda_finding(result, cells, own_cell(across, up)) + _caveat(result, curation), "finding")
     panels = _panels(result, ("f1", "edge_cut", "balance"), curation)
-    charts.clickable(charts.heat_maps(panels, across, up), "trees-by-lambda", cells)
+    clickable(charts.heat_maps(panels, across, up), "trees-by-lambda", cells)
     size, coverage = (_span(result, name) for name in ("size", "coverage"))
     _footnotes(
         f"Click a cell to use its λ1 and λ2. They arrange topics without choosing them: the trees hold {size} topics "
@@ -99,7 +100,6 @@ def _lambdas(taxonomist: Taxonomist, curation: Curation) -> None:
         + " F1 is that of arranging the hierarchy's own terms."
         * result.terms_given,
         result,
-        curation,
     )
 
 
@@ -111,14 +111,12 @@ def _span(result: TreeSweep, name: str) -> str:
 def lambda_finding(result: TreeSweep, cells: Sequence[dict[str, float]], own: int) -> str:
     name = "f1" if "f1" in result.measures else "edge_cut"
     scores, (title, _, spec) = result.measures[name], MEASURES[name]
-    if not scores.gaps.any():
-        return f"λ1 and λ2 make no difference to this tree's {title.replace('Edge', 'edge')}: {_span(result, name)}."
     if scores.could_be_best.all():
-        return f"No λ1 or λ2 is clearly better than another: {title} of {_span(result, name)} is within the noise."
+        return f"{title} is {_span(result, name)} across all λ1 and λ2: none is clearly better than another."
     opening = f"{title} is {scores.values[own]:{spec}} in the outlined cell"
     if not scores.gaps[own]:
         return f"{opening}, and no λ1 or λ2 does better."
-    best = f"{scores.values[scores.best]:{spec}} at {charts.spelled(cells[scores.best])}"
+    best = f"{scores.values[scores.best]:{spec}} at {spelled(cells[scores.best])}"
     return f"{opening}, {'within the noise of' if scores.could_be_best[own] else 'against'} the best: {best}."
 
 
@@ -126,12 +124,12 @@ def _threshold(taxonomist: Taxonomist, curation: Curation, name: str) -> None:
     result, (sweep,) = _swept(taxonomist, curation, name)
     text.show(threshold_finding(result, sweep), "finding")
     panels = _panels(result, ("selected", "size", "coverage", "edge_cut", "balance", "f1"), curation)
-    charts.clickable(charts.curves(panels, sweep), f"trees-by-{name}", charts.grid_cells(sweep))
+    clickable(charts.curves(panels, sweep), f"trees-by-{name}", grid_cells(sweep))
     gaps = " Values with no point leave no tree." * bool(np.isnan(result.measures["size"].values).any())
-    _footnotes(f"{sweep.title}. Click a point to use its value.{gaps}", result, curation)
+    _footnotes(f"{sweep.title}. Click a point to use its value.{gaps}", result)
 
 
-def threshold_finding(result: TreeSweep, sweep: charts.Sweep) -> str:
+def threshold_finding(result: TreeSweep, sweep: Sweep) -> str:
     selected, coverage = result.measures["selected"].values, result.measures["coverage"].values
     first, last = np.flatnonzero(~np.isnan(selected))[[0, -1]]
     if first == last:
@@ -152,12 +150,12 @@ def _baselines(taxonomist: Taxonomist, curation: Curation) -> None:
         names, result = caches.result(
             ("contest", *_subject(taxonomist, curation)), lambda: contest(taxonomist, tree, hierarchy, progress)
         )
-    text.show(contest_finding(names, result), "finding")
+    text.show(contest_finding(names, result) + _caveat(result, curation), "finding")
     panels = _panels(result, ("f1", "branches", "depth", "edge_cut", "balance"), curation)
     colours = [ACCENT if "method" in CONTESTANTS[name] else f"{NEUTRAL}88" for name in names]
-    components.chart(charts.bars(panels, [CONTESTANTS[name] for name in names], colours), key="baselines")
+    parts.chart(charts.bars(panels, [CONTESTANTS[name] for name in names], colours), key="baselines")
     terms = "the hierarchy's terms" if hierarchy else "the topics of the current tree"
-    _footnotes(f"All five arrange {terms}. {BASELINES}", result, curation)
+    _footnotes(f"All five arrange {terms}. {BASELINES}", result)
 
 
 def contest_finding(names: Sequence[str], result: TreeSweep) -> str:
@@ -180,7 +178,7 @@ def contest_finding(names: Sequence[str], result: TreeSweep) -> str:
     return f"{leader} has the best F1, clearly ahead of {runner_up}."
 
 
-def _footnotes(explanation: str, result: TreeSweep, curation: Curation) -> None:
+def _footnotes(explanation: str, result: TreeSweep) -> None:
     seeded = any(result.measures[name].margins.any() for name in ("edge_cut", "balance"))
     sources = ["other seeds for the published method's random splits"] * seeded
     sources += [f"resampling the hierarchy's {result.concepts:,} concepts, for F1"] * bool(result.concepts)
@@ -188,9 +186,10 @@ def _footnotes(explanation: str, result: TreeSweep, curation: Curation) -> None:
         f"Noise comes from {' and from '.join(sources)}." if sources else "These figures are exact: they have no noise."
     )
     text.show(f"{explanation} {noise}", "caption")
-    if result.concepts and not curation.hierarchy:
-        text.show(
-            "These papers were generated from the outline that F1 is scored on, so F1 means nothing here.", "note"
-        )
-    elif not result.concepts and not state.presenting():
+    if not (result.concepts or state.presenting()):
         text.show("To add F1, give a hierarchy of your own on the Taxonomy screen.", "caption")
+
+
+def _caveat(result: TreeSweep, curation: Curation) -> str:
+    """The sample's papers were generated from the very outline that they are scored against."""
+    return parts.MEANINGLESS * bool(result.concepts and not curation.hierarchy)

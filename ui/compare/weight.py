@@ -9,7 +9,8 @@ from plotly.graph_objects import Figure
 from textstrata.core.taxonomy.reasons import PairWeight
 from textstrata.core.taxonomy.study import counted
 from textstrata.core.taxonomy.tree import Taxonomy
-from textstrata.ui import components, controls, state, text
+from textstrata.ui import controls, state, text
+from textstrata.ui.compare import parts
 from textstrata.ui.compare.sweep_charts import LEGEND
 from textstrata.ui.figures import axis, figure, literal
 from textstrata.ui.palette import ACCENT, BRANCHES, CONTRAST
@@ -30,9 +31,11 @@ def show(tree: Taxonomy) -> None:
         return
     labels = {topic.key: topic.label for topic in tree.topics}
     view = state.view()
-    key = view.get("topic") if view.get("topic") in labels else _telling_topic(tree)
+    key, other = view.get("topic"), view.get("other")
+    if key not in labels:
+        key, other = _telling_pair(tree)
     partners = _partners(tree, key)
-    other = view.get("other") if view.get("other") in partners else partners[0]
+    other = other if other in partners else partners[0]
     weights = {each: tree.reasons.weight(key, each) for each in [*partners[:PARTNERS], other]}
     with st.container(horizontal=True):
         _picker("Topic", "topic", key, labels, {"other": None})
@@ -46,7 +49,7 @@ def show(tree: Taxonomy) -> None:
                 text.show(sentence)
     with picture:
         keys = list(weights)
-        components.chart(
+        parts.chart(
             _bars(weights, labels, other),
             key=f"weights-{keys.index(other)}-{list(labels).index(key)}",
             on_select=lambda point: state.change({"topic": key, "other": keys[point["point_index"]]}),
@@ -59,12 +62,18 @@ def _picker(label: str, name: str, chosen: str, labels: Mapping[str, str], also:
     st.selectbox(label, list(labels), format_func=labels.__getitem__, label_visibility="collapsed", **binding)
 
 
-def _telling_topic(tree: Taxonomy) -> str:
-    """One end of the pair that shows all three terms best. λ has no say, so its sliders keep the pair."""
+def _telling_pair(tree: Taxonomy) -> list[str]:
+    """Two topics that show all three terms at work, if any do. λ has no say, so its sliders keep the pair."""
     assert tree.reasons
     graph = tree.reasons.graph
-    showing = graph.counts + graph.counts.multiply(graph.companions).multiply(graph.jaccard) * 1e6
-    return tree.reasons.keys[int(np.argmax(showing.max(axis=1).toarray()))]
+    links = graph.counts.tocoo()
+    if not links.nnz:
+        return list(tree.reasons.keys[:2])
+    ends = links.row, links.col
+    # A name that is part of the other shares nearly all its papers, which would teach little.
+    apart = links.data < 0.8 * np.minimum(*(graph.frequency[end] for end in ends))
+    best = np.lexsort((links.data, apart, graph.jaccard[ends] > 0, graph.companions[ends]))[-1]
+    return [tree.reasons.keys[end[best]] for end in ends]
 
 
 def _partners(tree: Taxonomy, key: str) -> list[str]:
@@ -90,12 +99,15 @@ def finding(weight: PairWeight, label: str, other: str) -> str:
 
 def explanation(weight: PairWeight, label: str, other: str, tree: Taxonomy) -> list[tuple[str, str]]:
     """A heading and a sentence for each term, and for their product."""
-    ranks = f"“{other}” ranks {weight.rank} for “{label}”, which ranks {weight.reverse_rank} for it"
-    rule = "Rank 1 means that no stronger topic shares more papers; either way round, it earns λ1."
+    ranks = (
+        f"“{other}” is companion no. {weight.rank} of “{label}”, which is its no. {weight.reverse_rank}. "
+        f"A no. 1 either way adds λ1 = {tree.settings.lambda1:g}. Companions rank by shared papers, and only those "
+        "more prominent than the topic itself take up a place."
+    )
     first, second = _number(weight.rank_bonus), _number(weight.word_bonus)
     return [
         (f"1. Shared papers: {weight.count:,}", "The papers whose title or abstract holds both topics."),
-        (f"2. Closest companion: + {first}", f"{ranks}. {rule}" if weight.count else "They never meet."),
+        (f"2. Closest companion: + {first}", ranks if weight.count else "They never meet."),
         (
             f"3. Shared words: + {second}",
             f"The two names share {weight.jaccard:.0%} of their words, times λ2 = {tree.settings.lambda2:g}.",
@@ -126,7 +138,7 @@ def _bars(weights: Mapping[str, PairWeight], labels: Mapping[str, str], chosen: 
     behind = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": at - 0.5, "y1": at + 0.5, "layer": "below"}
     return figure(
         traces,
-        height=400,
+        height=0,
         barmode="stack",
         bargap=0.35,
         xaxis=axis("Weight of the topic's strongest links", rangemode="nonnegative"),

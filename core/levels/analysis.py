@@ -25,7 +25,7 @@ from textstrata.core.levels.views import COUPLED_VIEWS, Views, project, word_cou
 from textstrata.core.progress import Progress, silent
 from textstrata.core.storage import read_arrays, write_arrays
 
-FORMAT = 2
+FORMAT = 5
 STORED_K = 30
 _STORED_VIEWS = (*COUPLED_VIEWS["refined"], *COUPLED_VIEWS["published"], "linguistic")
 _LAYOUT = b" \t\r\n\"'" + "‘’“”".encode()
@@ -53,9 +53,6 @@ class Analysis:
     def difficulty(self) -> np.ndarray:
         """Difficulty without labels, as a z-score: sentence length, word length and word rarity in equal parts."""
         return self.views.difficulty
-
-    def difficulty_of(self, views: Views) -> np.ndarray:
-        return views.difficulty
 
     @cached_property
     def order(self) -> np.ndarray:

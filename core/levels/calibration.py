@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 _PSEUDO_LABELS = 3
+_STIFFNESS = 8
 _FAIR = 6.0
 """A fair sample stays under this χ² 19 times in 20."""
 
@@ -27,9 +28,9 @@ class Calibration:
         With few labels, the centres stay near a rising line and the spread near a cautious default.
         """
         counts, targets = np.bincount(ranks, minlength=len(positions)), positions[ranks]
-        slope = (targets @ scores + 0.7 * _PSEUDO_LABELS) / (targets @ targets + _PSEUDO_LABELS)
-        line = slope * positions + scores.mean()
-        centres = line + np.bincount(ranks, scores - line[ranks], len(positions)) / (counts + _PSEUDO_LABELS)
+        slope = (targets @ scores + 0.75 * _STIFFNESS) / (targets @ targets + _STIFFNESS)
+        line = slope * positions
+        centres = line + np.bincount(ranks, scores - line[ranks], len(positions)) / (counts + _STIFFNESS)
         squares = np.square(scores - centres[ranks]).sum() + 0.25 * _PSEUDO_LABELS
         spread = float(np.sqrt(squares / (max(len(ranks) - counts.astype(bool).sum() / 2, 1) + _PSEUDO_LABELS)))
 

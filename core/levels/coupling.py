@@ -41,7 +41,11 @@ def coupling_factor(distributions: np.ndarray) -> np.ndarray:
     `distributions` holds the scores of one view.
     """
     inverse = np.linalg.pinv(similarity(_LANDMARKS, _LANDMARKS), rcond=1e-10, hermitian=True)
-    to_landmarks = [similarity(each, _LANDMARKS) for each in distributions]
+    to_landmarks = []
+    for each in distributions:
+        # Most words are rare, and share a handful of distributions.
+        _, first, same = np.unique(each @ np.pi ** np.arange(BINS), return_index=True, return_inverse=True)
+        to_landmarks.append(similarity(each[first], _LANDMARKS)[same])
     left, right = np.hstack([each @ inverse for each in to_landmarks]), np.hstack(to_landmarks)
     left /= (left @ right.sum(axis=0))[:, None]
     spreads, axes = np.linalg.eigh(right.T @ right)

@@ -32,6 +32,7 @@ def measure_features(passages: Passages) -> tuple[tuple[Feature, ...], np.ndarra
         "length": _length,
         "surface": _surface,
         "grammar": _grammar,
+        "punctuation": _punctuation,
         "frequency": _frequency,
         "cohesion": _cohesion,
     }
@@ -91,12 +92,8 @@ def _surface(texts: Passages) -> Measured:
 
 
 def _grammar(texts: Passages) -> Measured:
-    width = len(texts.classes)
-    counts = np.bincount(texts.token_text * width + texts.token_tag, minlength=texts.size * width).reshape(-1, width)
-    for index, each in enumerate(texts.classes):
-        if each.name != "other symbols":
-            description = f"{each.name} per word" if index < MARK_CLASSES else each.name
-            yield f"class_{index}", description, "share", counts[:, index] / np.maximum(texts.lengths, 1)
+    for index, each in enumerate(texts.classes[MARK_CLASSES:], MARK_CLASSES):
+        yield f"class_{index}", each.name, "share", texts.class_shares[:, index]
     scores = texts.sentence_scores
     yield "sentence_tags", "kinds of word per sentence", "count", texts.over_sentences(scores[:, 3])
     yield "depth", "depth of nesting in a sentence", "count", texts.over_sentences(scores[:, 6])
@@ -112,6 +109,12 @@ def _grammar(texts: Passages) -> Measured:
                 "count",
                 texts.total(inside) / np.maximum(opened, 1),
             )
+
+
+def _punctuation(texts: Passages) -> Measured:
+    # The last class holds stray symbols, which say more about a file than about its text.
+    for index, each in enumerate(texts.classes[: MARK_CLASSES - 1]):
+        yield f"class_{index}", f"{each.name} per word", "share", texts.class_shares[:, index]
 
 
 def _frequency(texts: Passages) -> Measured:

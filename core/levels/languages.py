@@ -21,6 +21,7 @@ UNLISTED = 1.0
 _EXTRAS = {"zh": "chinese", "ja": "japanese", "ko": "korean"}
 _ALIASES = {"no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil", "cmn": "zh", "yue": "zh"}
 _PLAIN = str.maketrans("’‘ʼ`´“”„«»–―", "'''''\"\"\"\"\"——", "\u00ad")
+_GAP = regex.compile(r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}])\s+(?=[\p{Han}\p{Hiragana}\p{Katakana}])")
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 
 
@@ -78,6 +79,7 @@ def spaced(text: str, language: str) -> str:
     """The text with spaces between its words, for the languages that are written without."""
     if language not in _EXTRAS:
         return text
+    text = _GAP.sub("", text)
     try:
         if language == "zh":
             import rjieba
@@ -93,7 +95,7 @@ def spaced(text: str, language: str) -> str:
 
 def normalise(forms: Sequence[str], language: str) -> list[str]:
     """Spell tokens as the language's word list does: case folded, quotes straight, Chinese simplified."""
-    joined = preprocess_text("\n".join(forms).translate(_PLAIN), language)
+    joined = preprocess_text("\n".join(forms).translate(_PLAIN).replace("…", "..."), language)
     return (joined.translate(_simplified()) if language == "zh" else joined).split("\n") if forms else []
 
 

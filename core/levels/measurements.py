@@ -1,8 +1,6 @@
 """Everything that is counted in a set of texts, before they are compared with each other."""
 
-import os
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +10,7 @@ from textstrata.core.levels.features import Feature, column_of, measure_features
 from textstrata.core.levels.lexicon import Lexicon, build_lexicon
 from textstrata.core.levels.passages import Passages, batches
 from textstrata.core.levels.terms import TermFinder
+from textstrata.core.levels.threads import in_threads
 from textstrata.core.levels.tokens import tokenise
 
 
@@ -44,8 +43,7 @@ def measure(texts: Sequence[str], language: str) -> Measurements:
             lexicon, *measure_features(batch), counts, terms, batch.sentence_scores, batch.sentence_words()
         )
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        parts = list(pool.map(measure_batch, batches(tokens)))
+    parts = in_threads(measure_batch, batches(tokens))
     return Measurements(
         lexicon,
         parts[0].features,

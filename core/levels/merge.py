@@ -8,6 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textstrata.core.levels.neighbours import Neighbours, graph_of
+from textstrata.core.levels.threads import in_threads, spans
+
+_FIFTEEN_BITS = 2**15 - 1
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,12 @@ def merge(graphs: Sequence[Neighbours], newcomers: Sequence[Neighbours] | None =
     pooled = _pooled(graphs)
     rows, weights, votes, sizes = pooled if newcomers is None else _pooled(newcomers, len(pooled[0]))
     k = rows.shape[1] // len(graphs)
-    picks = _merge_all(rows, weights, votes == len(graphs), sizes, pooled[0], pooled[3], k)
+    shared = votes == len(graphs)
+
+    def merge_span(span: slice) -> np.ndarray:
+        return _merge_all(rows[span], weights[span], shared[span], sizes[span], pooled[0], pooled[3], k)
+
+    picks = np.vstack(in_threads(merge_span, spans(len(rows), 1200)))
     return graph_of(np.take_along_axis(rows, picks, 1), np.take_along_axis(weights, picks, 1), len(pooled[0]))
 
 
@@ -47,7 +55,7 @@ def trace_merge(graphs: Sequence[Neighbours], row: int) -> MergeTrace:
     candidates, weight, shared = rows[row, :size], weights[row, :size], votes[row, :size] == len(graphs)
     linked, triangles = np.zeros((size + 1, size + 1), dtype=np.uint8), np.zeros(size, dtype=np.int32)
     picks = np.zeros(k, dtype=np.int32)
-    _link(candidates, rows, sizes, np.zeros(len(rows), dtype=np.int32), linked)
+    _link(candidates, rows, sizes, np.zeros(len(rows), dtype=np.uint16), linked)
     _choose(weight, shared, linked, triangles, picks)
     steps = [
         Candidate(
@@ -59,7 +67,7 @@ def trace_merge(graphs: Sequence[Neighbours], row: int) -> MergeTrace:
         for slot, other in enumerate(candidates)
     ]
     by_weight = np.lexsort((-weight, ~shared))
-    heaviest = (linked | linked.T)[np.ix_(by_weight[:k] + 1, by_weight[:k] + 1)]
+    heaviest = linked[np.ix_(by_weight[:k] + 1, by_weight[:k] + 1)]
     made = int(triangles[picks].sum())
     return MergeTrace(
         tuple(steps[slot] for slot in picks if shared[slot]),
@@ -78,7 +86,7 @@ def _pooled(graphs: Sequence[Neighbours], size: int | None = None) -> tuple[np.n
 @numba.njit(cache=True, nogil=True)
 def _pool(rows: np.ndarray, weights: np.ndarray, size: int) -> tuple[np.ndarray, ...]:
     """Each text's distinct candidates, their mean weights, how many graphs have them, and their number."""
-    pooled, means = np.zeros(rows.shape, dtype=np.int32), np.zeros(rows.shape)
+    pooled, means = np.zeros(rows.shape, dtype=np.uint32), np.zeros(rows.shape)
     votes, sizes = np.zeros(rows.shape, dtype=np.int32), np.zeros(len(rows), dtype=np.int32)
     slot_of = np.zeros(size, dtype=np.int32)
     for text in range(len(rows)):
@@ -98,14 +106,16 @@ def _pool(rows: np.ndarray, weights: np.ndarray, size: int) -> tuple[np.ndarray,
 
 @numba.njit(cache=True, nogil=True)
 def _link(candidates: np.ndarray, rows: np.ndarray, sizes: np.ndarray, slot_of: np.ndarray, linked: np.ndarray) -> None:
-    """Set linked[a + 1, b + 1] where any graph has an edge from candidate a to b. Column 0 takes all other edges."""
+    """Set linked[a + 1, b + 1] where any graph has an edge between candidates a and b. Slot 0 takes all other edges."""
     for slot, other in enumerate(candidates):
         slot_of[other] = slot + 1
-    for slot, other in enumerate(candidates):
         for column in range(len(candidates) + 1):
             linked[slot + 1, column] = 0
+    for slot, other in enumerate(candidates):
+        edges, own = rows[other], np.uint32(slot + 1)
         for index in range(sizes[other]):
-            linked[slot + 1, slot_of[rows[other, index]]] = 1
+            far = slot_of[edges[index]]
+            linked[own, far] = linked[far, own] = 1
     for other in candidates:
         slot_of[other] = 0
 
@@ -115,18 +125,22 @@ def _choose(
     weights: np.ndarray, shared: np.ndarray, linked: np.ndarray, triangles: np.ndarray, picks: np.ndarray
 ) -> None:
     """Pick the shared candidates, then one at a time that with the fewest links to those picked, heavier first."""
-    cost = np.empty(len(weights))  # a weight is at most 1, so half of it only breaks ties
+    # One integer orders the candidates: not shared, links, lightness and slot, from its high bits to its low.
+    keys = np.empty(len(weights), dtype=np.int64)
     for slot in range(len(weights)):
-        cost[slot] = -0.5 * weights[slot] - (len(weights) + 1) * shared[slot]
-        triangles[slot] = 0
+        keys[slot] = (not shared[slot]) << 60 | int((1 - weights[slot]) * (2**30 - 1)) << 15 | slot
     for step in range(len(picks)):
-        pick = 0
-        for slot in range(len(weights)):
-            if cost[slot] + triangles[slot] < cost[pick] + triangles[pick]:
-                pick = slot
-        picks[step], cost[pick] = pick, np.inf
-        for slot in range(len(weights)):
-            triangles[slot] += (linked[pick + 1, slot + 1] | linked[slot + 1, pick + 1]) & (cost[slot] < np.inf)
+        least = keys[0]
+        for slot in range(len(keys)):
+            least = min(least, keys[slot])
+        pick = picks[step] = least & _FIFTEEN_BITS
+        triangles[pick], keys[pick] = least >> 45 & _FIFTEEN_BITS, 1 << 61
+        links = linked[pick + 1, 1:]
+        for slot in range(len(keys)):
+            keys[slot] += np.int64(links[slot]) << 45
+    for slot in range(len(keys)):
+        if keys[slot] < 1 << 61:
+            triangles[slot] = keys[slot] >> 45 & _FIFTEEN_BITS
 
 
 @numba.njit(cache=True, nogil=True)
@@ -140,7 +154,7 @@ def _merge_all(
     k: int,
 ) -> np.ndarray:
     width = candidates.shape[1]
-    picks, slot_of = np.zeros((len(candidates), k), dtype=np.int32), np.zeros(len(rows), dtype=np.int32)
+    picks, slot_of = np.zeros((len(candidates), k), dtype=np.int32), np.zeros(len(rows), dtype=np.uint16)
     linked, triangles = np.zeros((width + 1, width + 1), dtype=np.uint8), np.zeros(width, dtype=np.int32)
     for text, count in enumerate(counts):
         _link(candidates[text, :count], rows, sizes, slot_of, linked)

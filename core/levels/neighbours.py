@@ -1,12 +1,12 @@
 """Exact nearest neighbours in linear memory, and the graphs made from them."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numba
 import numpy as np
 from scipy.sparse import csr_array
+
+from textstrata.core.levels.threads import in_threads, spans
 
 _BLOCK = 128
 
@@ -35,7 +35,7 @@ def graph_of(rows: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
     """The graph in which text d has the edges `rows[d]`, among `size` texts."""
     count, k = rows.shape
     starts = np.arange(count + 1, dtype=np.int32) * k
-    return csr_array((weights.flatten(), rows.flatten(), starts), shape=(count, size))
+    return csr_array((weights.flatten(), rows.astype(np.int32).ravel(), starts), shape=(count, size))
 
 
 def nearest(points: np.ndarray, k: int, precedence: np.ndarray, queries: np.ndarray | None = None) -> Neighbours:
@@ -62,12 +62,8 @@ def nearest(points: np.ndarray, k: int, precedence: np.ndarray, queries: np.ndar
     padded[: len(points)] = turned[along]
     blocks = np.ascontiguousarray(padded.reshape(-1, _BLOCK, axes.shape[1]).transpose(0, 2, 1))
     asked = np.ascontiguousarray(asked)
-
-    def search(start: int) -> None:
-        _search(blocks, along, asked, asked_along[start : start + _BLOCK], queries is None, rows, squares)
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(search, range(0, count, _BLOCK)))
+    batches = [asked_along[span] for span in spans(count, _BLOCK)]
+    in_threads(lambda batch: _search(blocks, along, asked, batch, queries is None, rows, squares), batches)
     back = np.argsort(by_precedence) if queries is None else slice(None)
     return Neighbours(by_precedence[rows[back]].astype(np.int32), np.sqrt(squares[back]))
 

@@ -50,13 +50,14 @@ def label_notes(labels: Labels, lengths: np.ndarray) -> tuple[str, ...]:
 
 
 def length_accuracy(labels: Labels, lengths: np.ndarray) -> float | None:
-    """The share of labels that the nearest typical length gets right, if it is far above what chance would."""
+    """The share of labels that length gets right, each left out in turn, if that is far above chance."""
     ranks, sizes = labels.ranks[labels.known], np.log1p(lengths[labels.known])
-    present = np.flatnonzero(labels.counts)
-    if len(present) < 2 or len(ranks) < 3 * len(present):
+    if np.count_nonzero(labels.counts) < 2 or len(ranks) < 6:
         return None
-    typical = np.array([np.median(sizes[ranks == rank]) for rank in present])
-    accuracy = float((present[np.abs(sizes[:, None] - typical).argmin(axis=1)] == ranks).mean())
+    own = ranks[:, None] == np.arange(len(labels.names))
+    others = labels.counts - own
+    typical = (sizes @ own - own * sizes[:, None]) / np.maximum(others, 1)
+    accuracy = float((np.where(others > 0, np.abs(sizes[:, None] - typical), np.inf).argmin(axis=1) == ranks).mean())
     chance = labels.counts.max() / len(ranks)
     return accuracy if accuracy - chance >= (1 - chance) * (0.25 + 1 / len(ranks) ** 0.5) else None
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from textstrata.core.levels.lexicon import MARK_CLASSES, Lexicon, word_classes
 from textstrata.core.levels.tokens import Tokens
 
-_BATCH_TOKENS = 250_000
+_BATCH_TOKENS = 120_000
 
 
 class Passages:
@@ -58,6 +58,13 @@ class Passages:
         return np.bincount(self.sentence_text, minlength=self.size)
 
     @cached_property
+    def class_shares(self) -> np.ndarray:
+        """(texts, classes): tokens of each class per word."""
+        width = len(self.classes)
+        counts = np.bincount(self.token_text * width + self.token_tag, minlength=self.size * width)
+        return counts.reshape(-1, width) / np.maximum(self.lengths, 1)[:, None]
+
+    @cached_property
     def after_mark(self) -> np.ndarray:
         """The words that open a sentence or follow punctuation."""
         return self.opens | (np.diff(self.places, prepend=0) > 1)
@@ -102,7 +109,7 @@ class Passages:
 
     def sentence_words(self) -> csr_array:
         """Which words each sentence holds."""
-        return tally(self.sentence, self.word, (len(self.sentence_text), len(self.lexicon.words))).sign()
+        return tally(self.sentence, self.word, (len(self.sentence_text), len(self.lexicon.words))).astype(bool)
 
 
 def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:

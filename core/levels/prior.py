@@ -11,21 +11,22 @@ from textstrata.core.levels.labels import Labels
 from textstrata.core.levels.regression import Regression
 from textstrata.core.levels.results import VersionCheck
 from textstrata.core.levels.space import leading
+from textstrata.core.levels.threads import spans
 from textstrata.core.levels.views import Views, block_of
 
 VARIANCES = {
     "difficulty": 0.1,
-    "features": 0.04,
+    "features": 0.07,
     "formulas": 0.05,
     "outline": 0.06,
     "length": 0.01,
-    "company": 0.08,
+    "company": 0.12,
     "like company": 0.05,
     "familiarity": 0.06,
     "wording": 0.02,
     "versions": 0.2,
     "intercept": 0.2,
-    "noise": 0.07,
+    "noise": 0.1,
 }
 """How much of the levels' variance each block is expected to explain, until the labels say otherwise."""
 
@@ -39,81 +40,109 @@ _SAMPLE = 4096
 
 
 @dataclass(frozen=True)
-class Prior:
-    """`weights` maps the basis and a 1 to a score, then a vote for each level. `axes` maps features to the graph's view.
-
-    `probabilities` and `points` are the corpus's own. A labelled text's come from the other articles' labels alone.
-    """
+class Scorer:
+    """`weights` maps the basis and a 1 to a score and a vote for each level. `mix` is the levels' expected shares."""
 
     weights: np.ndarray
     calibration: Calibration
     mix: np.ndarray
-    axes: np.ndarray
+
+    def read(self, outputs: np.ndarray) -> np.ndarray:
+        """Each text's score, followed by its probabilities."""
+        evidence = self.calibration.evidence(outputs[:, 0], outputs[:, 1:])
+        return np.column_stack([outputs[:, 0], softmax(evidence + np.log(self.mix))])
+
+
+@dataclass(frozen=True)
+class Prior:
+    """`versioned`, if any, reads the texts that have other versions, and `scorer` the rest.
+
+    `probabilities` and `points` are the corpus's own. A labelled text's come from the other articles' labels alone.
+    `points` place texts in the label-aware linguistic view, which `axes` maps the features to.
+    """
+
+    scorer: Scorer
+    versioned: Scorer | None
     versions: VersionCheck | None
+    axes: np.ndarray
     probabilities: np.ndarray
     points: np.ndarray
 
     def apply(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
-        """Probabilities for new texts, and their places in the label-aware linguistic view."""
-        return _read(_outputs(views, self.weights), views, self.calibration, self.mix, self.axes)
+        """The probabilities and points of new texts."""
+        readings = self.scorer.read(_outputs(views, self.scorer.weights))
+        if self.versioned:
+            compared = self.versioned.read(_outputs(views, self.versioned.weights))
+            readings = np.where(views.has_versions[:, None], compared, readings)
+        return readings[:, 1:], _points(views, readings[:, 0], self.axes)
 
 
 def fit_prior(analysis: Analysis, labels: Labels, *, try_versions: bool) -> Prior:
-    """Needs texts with words at two levels or more."""
+    """Needs labelled texts with words at two levels or more."""
     views, rows = analysis.views, analysis.teachers(labels)
-    ranks, articles = labels.ranks[rows], analysis.articles[rows]
+    ranks = labels.ranks[rows]
     positions = (np.arange(len(labels.names)) - ranks.mean()) / ranks.std()
-    centre = views.difficulty[rows].mean()
-    expected = _LEAN * (views.difficulty[rows] - centre)
-    targets = positions[ranks] - expected
-    names = np.append(block_of(analysis.space), "intercept")
-    design = np.column_stack([views.basis[rows], np.ones(len(rows))])
-
-    def fit(columns: np.ndarray) -> tuple[np.ndarray, Regression, float]:
-        kinds, blocks = np.unique(names[columns], return_inverse=True)
-        defaults = np.array([VARIANCES[kind] for kind in (*kinds, "noise")])
-        fitted = Regression.fit(design.compress(columns, axis=1), targets, blocks, defaults, articles)
-        return columns, fitted, float(ranks.std() * np.sqrt(np.square(fitted.held_out(targets) - targets).mean()))
-
-    columns, regression, error = fit(names != "versions")
-    check = None
-    if try_versions and (np.bincount(analysis.articles)[articles] > 1).sum() >= max(3, 0.1 * len(rows)):
-        richer = fit(np.ones(len(names), dtype=bool))
-        check = VersionCheck(richer[2], error)
+    written = analysis.order[views.lengths[analysis.order] > 0]
+    scorer, readings = _fit_scorer(analysis, labels, positions, written, with_versions=False)
+    versioned, check, compared_rows = None, None, rows[views.has_versions[rows]]
+    if try_versions and len(np.unique(analysis.articles[compared_rows])) >= 2 and _worth_trying(labels, compared_rows):
+        among = written[views.has_versions[written]]
+        candidate, compared = _fit_scorer(analysis, labels, positions, among, with_versions=True)
+        expected_ranks = (each[compared_rows, 1:] @ np.arange(len(positions)) for each in (compared, readings))
+        check = VersionCheck(*(float(np.abs(each - labels.ranks[compared_rows]).mean()) for each in expected_ranks))
         if check.helps:
-            columns, regression, error = richer
-    latent = _latent_targets(regression, positions, ranks, expected) - expected
+            versioned, readings = candidate, np.where(views.has_versions[:, None], compared, readings)
+    axes = _telling_axes(views.standard[written[:_SAMPLE]].astype(float), readings[written[:_SAMPLE], 0])
+    return Prior(scorer, versioned, check, axes, readings[:, 1:].copy(), _points(views, readings[:, 0], axes))
+
+
+def _worth_trying(labels: Labels, rows: np.ndarray) -> bool:
+    """A few chance look-alikes in a large corpus are not worth a second fit."""
+    return len(rows) >= min(60, 0.2 * labels.known.sum()) and len(np.unique(labels.ranks[rows])) >= 2
+
+
+def _fit_scorer(
+    analysis: Analysis, labels: Labels, positions: np.ndarray, among: np.ndarray, *, with_versions: bool
+) -> tuple[Scorer, np.ndarray]:
+    """Learn from the labelled texts `among` some rows. Return the scorer and its readings of the whole corpus."""
+    views, rows = analysis.views, among[labels.known[among]]
+    ranks, centre = labels.ranks[rows], views.difficulty[rows].mean()
+    expected = _LEAN * (views.difficulty[rows] - centre)
+    names = np.append(block_of(analysis.space), "intercept")
+    columns = with_versions | (names != "versions")
+    design = np.ones((len(rows), columns.sum()))
+    design[:, :-1] = views.basis[rows, : columns.sum() - 1]  # the versions block comes last
+    kinds, blocks = np.unique(names[columns], return_inverse=True)
+    defaults = np.array([VARIANCES[kind] for kind in (*kinds, "noise")])
+    regression = Regression.fit(design, positions[ranks] - expected, blocks, defaults, analysis.articles[rows])
     votes = np.eye(len(positions))[ranks]
-    wanted = np.column_stack([latent, votes - votes.mean(axis=0)])
-    weights = np.zeros((len(names), wanted.shape[1]))
-    weights[columns] = regression.weights(wanted)
+    latent = _latent_targets(regression, positions, ranks, expected)
+    targets = np.column_stack([latent - expected, votes - votes.mean(axis=0)])
+    weights = np.zeros((len(names), targets.shape[1]))
+    weights[columns] = regression.weights(targets)
     weights[-1, 0] -= _LEAN * centre
     outputs = _outputs(views, weights)
-    outputs[rows] = regression.held_out(wanted)
+    outputs[rows] = regression.held_out(targets)
     outputs[rows, 0] += expected
     calibration = Calibration.fit(outputs[rows, 0], outputs[rows, 1:], ranks, positions)
-    sample = analysis.order[views.lengths[analysis.order] > 0][:_SAMPLE]
-    unlabelled = outputs[sample[~labels.known[sample]]]
+    unlabelled = outputs[among[~labels.known[among]][:_SAMPLE]]
     evidence = calibration.evidence(unlabelled[:, 0], unlabelled[:, 1:])
-    mix = level_mix(evidence, labels.counts, unfairness(outputs[rows, 0], unlabelled[:, 0]))
-    axes = _telling_axes(views.standard[sample].astype(float), outputs[sample, 0])
-    return Prior(weights, calibration, mix, axes, check, *_read(outputs, views, calibration, mix, axes))
+    scorer = Scorer(
+        weights, calibration, level_mix(evidence, votes.sum(axis=0), unfairness(outputs[rows, 0], unlabelled[:, 0]))
+    )
+    return scorer, scorer.read(outputs)
 
 
 def _outputs(views: Views, weights: np.ndarray) -> np.ndarray:
-    starts = range(0, len(views.basis), 512)  # a chunk at a time, so that the basis is never held in double precision
-    outputs = (
-        np.vstack([views.basis[start : start + 512].astype(float) @ weights[:-1] for start in starts]) + weights[-1]
-    )
+    # A chunk at a time, so that the basis is never held in double precision.
+    chunks = [views.basis[span].astype(float) @ weights[:-1] for span in spans(len(views.basis), 256)]
+    outputs = np.vstack(chunks) + weights[-1]
     outputs[:, 0] += _LEAN * views.difficulty
     return outputs
 
 
-def _read(
-    outputs: np.ndarray, views: Views, calibration: Calibration, mix: np.ndarray, axes: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    probabilities = softmax(calibration.evidence(outputs[:, 0], outputs[:, 1:]) + np.log(mix))
-    return probabilities, np.column_stack([_PULL * outputs[:, 0], views.standard @ axes]).astype(np.float32)
+def _points(views: Views, scores: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    return np.column_stack([_PULL * scores, views.standard @ axes]).astype(np.float32)
 
 
 def _latent_targets(

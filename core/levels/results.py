@@ -16,14 +16,14 @@ MARGIN = 0.2
 
 @dataclass(frozen=True)
 class VersionCheck:
-    """Root mean squared error in levels, with each article held out in turn."""
+    """Mean absolute error in levels, with each article held out in turn."""
 
     error_with: float
     error_without: float
 
     @property
     def helps(self) -> bool:
-        return self.error_with < 0.95 * self.error_without
+        return self.error_with < 0.9 * self.error_without
 
     @property
     def note(self) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from scipy.sparse import csr_array
 
+from textstrata.core.levels.threads import spans
+
 _LANDMARKS = 512
 _SAMPLE = 8192
 _CHUNK = 4096
@@ -54,9 +56,7 @@ class Space:
             return kernel(np.maximum(squares, 0))
 
         mapping = self.learn(f"{name}.mapping", lambda: whitening(to_landmarks(landmarks), rank))
-        return np.vstack(
-            [to_landmarks(points[start : start + _CHUNK]) @ mapping for start in range(0, len(points), _CHUNK)]
-        )
+        return np.vstack([to_landmarks(points[span]) @ mapping for span in spans(len(points), _CHUNK)])
 
     def compact(self, name: str, terms: csr_array) -> csr_array:
         """Renumber hashed terms by the corpus's. All those that it lacks go to one last column."""

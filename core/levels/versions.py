@@ -51,6 +51,12 @@ def article_sums(values: np.ndarray, articles: np.ndarray) -> np.ndarray:
     return (members @ values)[articles]
 
 
+def offsets_in_article(values: np.ndarray, articles: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    """How each text differs from its article's mean. Where the corpus has two versions or more, they alone set it."""
+    sets_mean = (counted | (np.bincount(articles, counted)[articles] < 2)).astype(values.dtype)[:, None]
+    return values - article_sums(values * sets_mean, articles) / article_sums(sets_mean, articles)
+
+
 def original_of(new: csr_array, corpus: csr_array) -> np.ndarray:
     """For each new text, the row of a corpus text that it is a version of, or -1."""
     originals, by_word = np.full(new.shape[0], -1), corpus.T.tocsr()

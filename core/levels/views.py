@@ -10,10 +10,11 @@ from textstrata.core.levels.coupling import VIEWS, coupling_factor, word_distrib
 from textstrata.core.levels.features import PUBLISHED_FAMILIES, column_of, flesch_kincaid
 from textstrata.core.levels.measurements import Measurements
 from textstrata.core.levels.space import Space, unit_rows, whitening, with_data
-from textstrata.core.levels.versions import article_sums
+from textstrata.core.levels.threads import in_threads, spans
+from textstrata.core.levels.versions import offsets_in_article
 
 COUPLED_VIEWS = {"published": tuple(VIEWS), "refined": tuple(f"company_{view}" for view in VIEWS)}
-_FAMILIES = {"sur": ("length", "surface"), "lex": ("frequency", "cohesion"), "syn": ("grammar",)}
+_FAMILIES = {"sur": ("length", "surface"), "lex": ("frequency", "cohesion"), "syn": ("grammar", "punctuation")}
 _TERM_WEIGHTS = {"words": 1.0, "parts": 1.0, "pairs": 1.0, "patterns": 0.7}
 
 
@@ -28,6 +29,7 @@ class Views:
     values: np.ndarray
     standard: np.ndarray
     difficulty: np.ndarray
+    has_versions: np.ndarray
     words: csr_array
     linguistic: np.ndarray
     sur: np.ndarray
@@ -90,9 +92,9 @@ def project(space: Space, measured: Measurements, articles: np.ndarray, counted:
     difficulty = space.standardise(
         "difficulty", columns("sentence_length", "distinct_letters", "distinct_rarity").sum(axis=1)
     )
-    terms = {"words": counts} | {kind: space.compact(kind, each) for kind, each in measured.terms.items()}
-    lean = space.standardise("lean", 2.5 * difficulty + columns("words")[:, 0], 3)
-    company, familiarity = _company(space, terms, standard, lean, articles, counted)
+    published = _coupled(space, measured, counts)
+    lean = space.standardise("lean", difficulty + columns("words")[:, 0], 3)
+    company, familiarity = _company(space, {"words": counts, **measured.terms}, standard, lean, articles, counted)
     formulas = space.standardise("formulas", _formulas(measured))
     words = word_vectors(space, counts)
     outline = np.hstack([formulas, 1.5 * formulas[:, :2], 0.15 * standard, 0.15 * company])
@@ -105,22 +107,26 @@ def project(space: Space, measured: Measurements, articles: np.ndarray, counted:
         "company": company,
         "like company": space.kernel_map("like company", company, lambda squares: np.exp(-squares), 128),
         "familiarity": familiarity,
-        "wording": _wording(space, words, terms["patterns"]),
+        "wording": _wording(space, words, space.compact("patterns", measured.terms["patterns"])),
+        "versions": offsets_in_article(np.hstack([standard, formulas]), articles, counted),
     }
-    if space.learn("has versions", lambda: np.bincount(articles).max() > 1):
-        own = np.hstack([standard, formulas])
-        blocks["versions"] = own - article_sums(own, articles) / np.bincount(articles)[articles, None]
-    space.learn("blocks", lambda: np.repeat(list(blocks), [block.shape[1] for block in blocks.values()]))
+    has_versions = np.abs(blocks["versions"]).max(axis=1) > 1e-3
+    names = space.learn("blocks", lambda: np.repeat(list(blocks), [block.shape[1] for block in blocks.values()]))
+    basis = np.empty((len(standard), len(names)), dtype=np.float32)
+    for name in list(blocks):
+        first = np.argmax(names == name)
+        basis[:, first : first + (names == name).sum()] = space.balance(f"{name} block", blocks.pop(name))
     coupled = {view: company[:, families(names)] for view, names in _FAMILIES.items()}
     return Views(
         values=measured.values,
         standard=standard,
         difficulty=difficulty.astype(float),
+        has_versions=has_versions,
         words=words,
         linguistic=space.standardise("linguistic", measured.values[:, families(PUBLISHED_FAMILIES)], 10),
-        **_coupled(space, measured, counts),
+        basis=basis,
+        **published,
         **{f"company_{view}": each @ space.axes(view, each, 8) for view, each in coupled.items()},
-        basis=np.hstack([space.balance(f"{name} block", block) for name, block in blocks.items()]),
     )
 
 
@@ -162,9 +168,10 @@ def _company(
     axes = space.axes("features", standard, 40)
     traits, profile, familiarity = space.balance("traits", standard @ axes), np.zeros_like(standard), []
     for kind, weight in _TERM_WEIGHTS.items():
-        company = Company(space, kind, terms[kind], articles, counted)
+        held = terms[kind] if kind == "words" else space.compact(kind, terms[kind])
+        company = Company(space, kind, held, articles, counted)
         profile += weight * space.standardise(f"{kind}.profile", company.profile(traits) @ axes.T)
-        if kind in ("words", "parts"):
+        if kind != "patterns":
             familiarity.append(company.familiarity(difficulty))
     return space.standardise("company", profile), space.standardise("familiarity", np.hstack(familiarity))
 
@@ -193,12 +200,15 @@ def _formulas(measured: Measurements) -> np.ndarray:
 
 def _wording(space: Space, words: csr_array, patterns: csr_array) -> np.ndarray:
     """The main axes of TF-IDF over words and patterns of word classes, found from a sample of the corpus."""
-    joined = hstack(
-        [words, 0.8 * unit_rows(patterns, np.sqrt(_idf(space, "patterns", patterns))[patterns.indices])], "csr"
-    )
+    weights = np.sqrt(_idf(space, "patterns", patterns))
 
-    def axes() -> np.ndarray:
-        sample = joined[:768]
+    def joined(span: slice) -> csr_array:
+        some = patterns[span]
+        return hstack([words[span], np.float32(0.8) * unit_rows(some, weights[some.indices])], "csr")
+
+    def find_axes() -> np.ndarray:
+        sample = joined(slice(768))
         return sample.T @ whitening((sample @ sample.T).toarray(), 96)
 
-    return joined @ space.learn("wording.axes", axes)
+    axes = space.learn("wording.axes", find_axes)
+    return np.vstack(in_threads(lambda span: joined(span) @ axes, spans(words.shape[0], 1200)))

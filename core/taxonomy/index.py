@@ -114,15 +114,20 @@ def _restore(kind: type, arrays: Mapping[str, np.ndarray], path: str = "", **giv
     return kind(**given, **{name: _restore(part, arrays, f"{path}.{name}") for name, part in _parts(kind).items()})
 
 
+def _description(corpus: Corpus, arrays: Mapping[str, np.ndarray]) -> dict[str, Any]:
+    return {"corpus": corpus.digest, "bytes": {name: array.nbytes for name, array in arrays.items()}}
+
+
 def save_index(index: TopicIndex, folder: Path) -> None:
-    write_arrays(folder, arrays_of(index), {"corpus": index.corpus.digest}, version=FORMAT)
+    arrays = arrays_of(index)
+    write_arrays(folder, arrays, _description(index.corpus, arrays), version=FORMAT)
 
 
 def open_index(corpus: Corpus, folder: Path) -> TopicIndex:
     """Open a saved index, or raise StorageError if it is damaged or belongs to another corpus."""
     arrays, details = read_arrays(folder, version=FORMAT)
-    if details != {"corpus": corpus.digest}:
-        raise StorageError(f"{folder} is the index of another corpus.")
+    if details != _description(corpus, arrays):
+        raise StorageError(f"{folder} is damaged, or is the index of another corpus.")
     try:
         return _restore(TopicIndex, arrays, corpus=corpus)
     except KeyError as error:

@@ -78,7 +78,9 @@ def _content(words: list[str]) -> list[str]:
 
 def _plainly_the_same(one: list[str], other: list[str]) -> bool:
     """They differ only in a modifier's ending ("convolution[al] network"), or as "fine-tuned" from "fine-tuning"."""
-    if len(one) != len(other) or len(one) == 1:
+    if len(one) != len(other):
+        one, other = ["".join(one)], ["".join(other)]
+    elif len(one) == 1:
         return False
     pairs = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
     participles = all(uninflected(a) == uninflected(b) and {a[-2:], b[-2:]} == {"ed", "ng"} for a, b in pairs)

@@ -110,6 +110,7 @@ class Gathering:
         details = {role: cleaning.trimmed(cells[role]) for role in ("id", "level", "group")}
         details |= {"year": from_numpy(cleaning.years(cells["year"])), "doi": cleaning.dois(cells["doi"])}
         details |= {"opening": openings(titles, texts), "file": from_numpy(files), "row": from_numpy(rows)}
+        details["length"] = pc.binary_length(texts)
         self.details.append(pa.Table.from_arrays(list(details.values()), list(details)))
 
     def place(self, file: int, row: int) -> tuple[str, str]:

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +25,12 @@ from textstrata.core.corpus.arrays import (
 )
 from textstrata.core.corpus.scale import usual_spellings
 
+TextsOf: TypeAlias = Callable[[int], pa.Table | pa.RecordBatch]
+"""The titles and texts of the nth batch that was gathered."""
+
 _COPYRIGHT = re.compile(r"(?is)(?<=[.!?] )(?:copyright\W*)?(?:©|\(c\) ?\d{4}|copyright \d{4}).*")
+_NOT_IN_KEY = r"(©|\(c\) ?\d{4}|copyright).*|[^\pL\pN©(]+|\("
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 @dataclass(frozen=True)
@@ -39,21 +46,19 @@ def openings(titles: pa.Array, texts: pa.Array) -> pa.Array:
     return pc.binary_join_element_wise(*(pc.utf8_slice_codeunits(each, 0, 72) for each in (titles, texts)), string(" "))
 
 
-def find_duplicates(texts: pa.Table, details: pa.Table, files: np.ndarray) -> Duplicates:
-    """Records are the same if they have one DOI, or one title and text. `files` numbers each row's file."""
-    keys = details["opening"]
-    if files[0] != files[-1]:  # databases differ in case, spacing, punctuation and copyright lines
-        keys = pc.replace_substring_regex(pc.utf8_lower(keys), r"(©|\(c\) ?\d{4}|copyright).*|[^\pL\pN©(]+|\(", "")
+def find_duplicates(details: pa.Table, texts_of: TextsOf) -> Duplicates:
+    """Records are the same if they have one DOI, or one title and text."""
+    files, has_text = to_numpy(details["file"]), to_numpy(details["length"]) > 0
+    if files[0] == files[-1]:
+        keys = pc.binary_join_element_wise(details["opening"], details["length"].cast(pa.large_string()), string(" "))
+    else:  # databases differ in case, spacing, punctuation and copyright lines
+        keys = pc.replace_substring_regex(pc.utf8_lower(details["opening"]), _NOT_IN_KEY, "")
         keys = pc.utf8_slice_codeunits(keys, 0, 40)
-    twins = list(_sharing(details["doi"]))
-    for rows in _sharing(keys):
-        same = defaultdict(list)
-        for row in rows:
-            title, text, doi = (column[row].as_py() for column in (texts["title"], texts["text"], details["doi"]))
-            # A bare title such as "Editorial" does not make two papers with different DOIs the same.
-            same[hash((_letters(title), _letters(text[:-300] + _COPYRIGHT.sub("", text[-300:])) or doi))].append(row)
-        twins += [each for each in same.values() if len(each) > 1]
-    has_text = filled(texts["text"])
+    suspects = np.sort(np.fromiter(chain.from_iterable(_sharing(keys)), np.int64))
+    same = defaultdict(list)
+    for row, content in _contents(suspects, details["doi"], texts_of):
+        same[hash(content)].append(row)
+    twins = [*_sharing(details["doi"]), *(rows for rows in same.values() if len(rows) > 1)]
     dropped: dict[int, int] = {}
     repeated: dict[int, int] = {}
     for rows in _connected(twins):
@@ -102,6 +107,22 @@ def unique_ids(ids: pa.Array) -> tuple[pa.Array, int]:
     return replaced(ids, changes), int(given[list(changes)].sum())
 
 
+def _contents(rows: np.ndarray, dois: pa.ChunkedArray, texts_of: TextsOf) -> Iterator[tuple[int, tuple[bytes, bytes]]]:
+    """What identifies each of these rows, which ascend. One batch of texts is at hand at a time."""
+    start = 0
+    for number, chunk in enumerate(dois.chunks):
+        low, high = np.searchsorted(rows, [start, start + len(chunk)])
+        if high > low:
+            within = from_numpy(rows[low:high] - start)
+            cells = (column.take(within).to_pylist() for column in (*texts_of(number).columns, chunk))
+            for row, title, text, doi in zip(rows[low:high].tolist(), *cells, strict=True):
+                words = _letters(text[:-300] + _COPYRIGHT.sub("", text[-300:]))
+                if words or title:
+                    # A bare title such as "Editorial" does not make two papers with different DOIs the same.
+                    yield row, (_letters(title), words or doi.encode())
+        start += len(chunk)
+
+
 def _sharing(keys: Column) -> Iterator[list[int]]:
     """The rows of each value, other than "", that occurs more than once."""
     present = filled(keys)
@@ -133,5 +154,7 @@ def _connected(groups: list[list[int]]) -> list[list[int]]:
     return list(joined.values())
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+def _letters(text: str) -> bytes:
+    if not text.isascii():
+        text = re.sub(r"[^\x00-\x7f\w]", "", unicodedata.normalize("NFKC", text))
+    return text.casefold().encode().translate(None, _ASCII_MARKS)

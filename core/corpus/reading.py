@@ -54,8 +54,8 @@ def read(
     gathering = Gathering(keep, limits.RECORDS_IN_MEMORY)
     wishes = _wishes(text_column, title_column, level_column)
     _gather(given, Intake(gathering, wishes, columns_by_file or {}, skip_unreadable, progress))
+    settled = settle(gathering, pieces.__getitem__)
     texts = pa.concat_tables(pieces)
-    settled = settle(gathering, texts)
     texts = texts if settled.kept.all() else texts.filter(from_numpy(settled.kept))
     return settled.reading(Corpus(stored.joined(texts, settled.details), _name(given)))
 
@@ -94,7 +94,8 @@ def read_into(
         with _TextFile(spool) as texts:
             gathering = Gathering(texts.write, limits.RECORDS)
             _gather(given, Intake(gathering, _wishes(text_column, title_column, level_column), {}, False, progress))
-        settled = settle(gathering, stored.mapped_table(spool))
+        with pa.OSFile(str(spool)) as written:
+            settled = settle(gathering, pa.ipc.open_file(written).get_batch)
         if not settled.kept.all():
             texts = _without_dropped(spool, settled.kept)
         texts.digest.update(settled.details)

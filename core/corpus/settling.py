@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from textstrata.core.corpus import merging
-from textstrata.core.corpus.arrays import filled, from_numpy, to_numpy, whole
+from textstrata.core.corpus.arrays import from_numpy, to_numpy, whole
 from textstrata.core.corpus.gathering import Gathering
 from textstrata.core.corpus.model import Corpus, year_column
 from textstrata.core.corpus.report import FileReport, Reading, Skipped, counted
@@ -30,10 +30,10 @@ class Settled:
         return Reading(corpus, self.notes, self.files, self.skipped, int((~self.kept).sum()), self.repeats)
 
 
-def settle(gathering: Gathering, texts: pa.Table) -> Settled:
+def settle(gathering: Gathering, texts_of: merging.TextsOf) -> Settled:
     details = pa.concat_tables(gathering.details)
     files, rows = to_numpy(details["file"]), to_numpy(details["row"])
-    found = merging.find_duplicates(texts, details, files)
+    found = merging.find_duplicates(details, texts_of)
     kept = np.ones(len(files), bool)
     kept[list(found.dropped)] = False
 
@@ -66,7 +66,7 @@ def settle(gathering: Gathering, texts: pa.Table) -> Settled:
         )
     if renamed:
         notes.append(f"{counted(renamed, 'repeated id')} got a suffix, such as -2.")
-    has_text = filled(texts["text"])[kept]
+    has_text = to_numpy(details["length"])[kept] > 0
     if has_text.any() and not has_text.all():
         notes.append(f"{counted(int((~has_text).sum()), 'record')} without a text or abstract, kept.")
     duplicates = [

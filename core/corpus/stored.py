@@ -35,7 +35,7 @@ def open_corpus(folder: Path) -> Corpus:
     folder = Path(folder)
     manifest = read_manifest(folder)
     try:
-        table = joined(mapped_table(folder / "texts.arrow"), mapped_table(folder / "details.arrow"))
+        table = joined(_mapped_table(folder / "texts.arrow"), _mapped_table(folder / "details.arrow"))
         table.validate()
     except (OSError, KeyError, pa.ArrowException) as error:
         raise StorageError(f"{folder} is damaged, and was left untouched ({error}). Add its files again.") from error
@@ -79,7 +79,7 @@ def table_writer(path: Path, schema: pa.Schema) -> Iterator[pa.RecordBatchFileWr
         yield writer
 
 
-def mapped_table(path: Path) -> pa.Table:
+def _mapped_table(path: Path) -> pa.Table:
     with pa.memory_map(str(path)) as source:
         return pa.ipc.open_file(source).read_all()
 

@@ -59,6 +59,13 @@ def test_streaming_to_disk_gives_what_reading_gives(tmp_path, monkeypatch, files
     assert streamed.corpus.digest == whole.corpus.digest
 
 
+def test_a_repeat_far_from_its_twin_is_found_when_streaming(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 50)
+    opening = "The same long opening, " * 5
+    content = "text\n" + "".join(f"{opening}{n % 30:02}\n" for n in range(32))
+    assert read_into(Upload("a.csv", content.encode()), tmp_path / "c").repeats == 2
+
+
 def test_a_failed_reading_or_a_full_disk_leaves_the_stored_corpus(tmp_path, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -2,9 +2,9 @@
 
 import csv
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,8 @@ TUNING = ("pwc-natural-language-processing", "uat-galaxies", "wiki-algorithms", 
 Edges = list[tuple[str, str]]
 
 
-class Gold(NamedTuple):
+@dataclass(frozen=True)
+class Gold:
     name: str
     query: str
     index: TopicIndex
@@ -63,7 +64,7 @@ def arrangements(gold: Gold, embedder: Embedder | None) -> dict[str, Edges]:
         "Subsumption": baselines.subsumption(graph),
     }
     if embedder:
-        simple["Nearest embedding"] = baselines.nearest_embedding(graph, embedder)
+        simple["Nearest embedding"] = baselines.nearest_embedding(graph, embedder, gold.query)
     trees = {name: baselines.edges_of(graph, parents, gold.query) for name, parents in simple.items()}
     trees["`published`"] = published.edges()
     trees["`refined`"] = taxonomist.build(gold.query, terms=gold.terms).edges()

@@ -11,7 +11,6 @@ from textstrata.benchmarks.measure import arguments, print_table
 from textstrata.benchmarks.tree_scores import TUNING, Gold, read_golds
 from textstrata.core.taxonomy.chances import bonus_score, no_parent_odds
 from textstrata.core.taxonomy.embeddings import Embedder, load_embedder
-from textstrata.core.taxonomy.evidence import CUES
 from textstrata.core.taxonomy.pipeline import Taxonomist
 
 RIDGE = 0.002
@@ -70,7 +69,7 @@ def main() -> None:
     for embedder in (None, load_embedder()):
         names, examples = zip(*(example_of(gold, embedder) for gold in golds), strict=True)
         columns.append(dict(zip(names[0], fit(names[0], examples), strict=True)))
-    rows = ([name, *(f"{column.get(name, 0):.2f}" for column in columns)] for name in [*CUES, "no parent"])
+    rows = ([name, *(f"{column.get(name, 0):.2f}" for column in columns)] for name in columns[-1])
     print_table(["Cue", "Weight", "With the model"], rows)
 
 

@@ -46,10 +46,11 @@ def subsumption(graph: Subgraph) -> np.ndarray:
     return _best_commoner(graph, np.where(subsumes, -graph.frequency, -np.inf))
 
 
-def nearest_embedding(graph: Subgraph, embedder: Embedder) -> np.ndarray:
-    """The parent is the commoner topic whose name is closest in meaning."""
-    vectors = embedder(graph.labels)
-    return _best_commoner(graph, vectors @ vectors.T)
+def nearest_embedding(graph: Subgraph, embedder: Embedder, root: str) -> np.ndarray:
+    """The parent is the root or the commoner topic, whichever has the name closest in meaning."""
+    vectors = embedder([root, *graph.labels])
+    cosines = vectors[1:] @ vectors.T
+    return _best_commoner(graph, np.where(cosines[:, 1:] > cosines[:, :1], cosines[:, 1:], -np.inf))
 
 
 def _best_commoner(graph: Subgraph, scores: np.ndarray) -> np.ndarray:

@@ -12,7 +12,6 @@ CANDIDATES = 24  # parents kept for each topic, so that memory grows linearly
 CELLS_AT_ONCE = 500_000
 BONUS_POWER = 0.5
 LEVERAGE = 3
-NO_PARENT_SCORE = 3.6  # fitted with the cues
 
 
 def bonus_score(bonus: np.ndarray, usual_bonus: np.ndarray) -> np.ndarray:
@@ -24,7 +23,7 @@ def bonus_score(bonus: np.ndarray, usual_bonus: np.ndarray) -> np.ndarray:
     return BONUS_POWER * np.log1p(usual_bonus) + LEVERAGE * (np.log1p(bonus) - np.log1p(usual_bonus))
 
 
-def no_parent_odds(size: int, score: float = NO_PARENT_SCORE) -> float:
+def no_parent_odds(size: int, score: float) -> float:
     """The odds that none of so many topics is a topic's parent."""
     return float(np.exp(score) * size**0.5)
 
@@ -41,13 +40,13 @@ class Candidates:
     @classmethod
     def of(cls, evidence: Evidence) -> "Candidates":
         size = len(evidence.graph)
-        kept, blocks = min(CANDIDATES, size), []
+        kept, no_parent, blocks = min(CANDIDATES, size), no_parent_odds(size, evidence.no_parent_score), []
         for children in np.array_split(np.arange(size), min(size, 1 + size * size // CELLS_AT_ONCE)):
             odds = np.exp(evidence.scores(children), dtype=float)
             odds[np.arange(len(children)), children] = 0
             parents = np.sort(np.argpartition(-odds, kept - 1)[:, :kept])
             best = np.take_along_axis(odds, parents, axis=1)
-            blocks.append((parents, best, odds.sum(axis=1) - best.sum(axis=1) + no_parent_odds(size)))
+            blocks.append((parents, best, odds.sum(axis=1) - best.sum(axis=1) + no_parent))
         return cls(evidence.graph, *(np.concatenate(part) for part in zip(*blocks, strict=True)))
 
     def chances(self, lambda1: float = 1, lambda2: float = 1) -> csr_array:

@@ -45,6 +45,7 @@ CUES = {
     "smaller": Cue(-0.5, -0.5, "The parent is in at least as many papers"),
 }
 
+NO_PARENT = Cue(3.57, 4.39, "None of the topics is its parent")
 COMMON_PERCENT = 25
 
 
@@ -54,6 +55,7 @@ class Evidence:
     def __init__(self, profiler: Profiler, graph: Subgraph, query: Query, embedder: Embedder | None = None) -> None:
         self.graph, self.query, self._records = graph, query, len(profiler.index.corpus)
         self.weights = {name: cue.weight_with_model if embedder else cue.weight for name, cue in CUES.items()}
+        self.no_parent_score = NO_PARENT.weight_with_model if embedder else NO_PARENT.weight
         topics, ids = graph.topics, graph.ids
         profiles = [profiler.profile(topics, each) for each in ids.tolist()]
         self._wording = _Wording(graph, query, profiler, profiles)

@@ -8,6 +8,7 @@ from textstrata.core.taxonomy.settings import TaxonomySettings
 from textstrata.core.taxonomy.tree import ROOT
 
 ALPHA = 200  # the paper's α: larger graphs are split into no more parts than one of this size
+TRIES = 8  # METIS keeps the smallest of so many cuts
 RESOLUTION = 2**24  # weights become integers of about this sum, far from METIS's overflow
 
 
@@ -32,7 +33,7 @@ def split(graph: csr_array, strength: np.ndarray, count: int, *, seed: int = 0) 
         eweights=edges.data if edges.nnz else None,
         vweights=_balanceable(_integers(np.nan_to_num(strength).clip(0)), count),
         recursive=True,
-        options=pymetis.Options(seed=int(seed)),
+        options=pymetis.Options(seed=int(seed), ncuts=TRIES),
     )
     membership = np.asarray(parts.vertex_part)
     return [np.flatnonzero(membership == part) for part in np.unique(membership)]

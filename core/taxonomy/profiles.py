@@ -13,7 +13,7 @@ from textstrata.core.taxonomy.topics import TopicSet
 
 SAMPLE = 96  # documents a topic, so that a query costs about the same on any corpus
 FINGERPRINT_WORDS = 4
-TYPICAL_LIFT = np.e
+TYPICAL_LIFT = 2.7
 CACHED = 3000  # profiles, of about 20 kB each
 
 

@@ -26,6 +26,8 @@ def test_agglomerative_clustering_joins_correlated_topics_first(graph):
 
 
 def test_the_nearest_embedding_must_be_commoner(graph):
-    angles = np.array([0, 0.3, 0.4, 1.5, 1.4])
-    parents = baselines.nearest_embedding(graph, lambda labels: np.stack([np.cos(angles), np.sin(angles)], axis=1))
-    assert parents_by_name(graph, parents) == ["root", "fruit", "apple", "fruit", "tool"]
+    angles = np.array([2, 0, 0.3, 0.4, 1.5, 1.4])
+    parents = baselines.nearest_embedding(
+        graph, lambda labels: np.stack([np.cos(angles), np.sin(angles)], axis=1), "root"
+    )
+    assert parents_by_name(graph, parents) == ["root", "fruit", "apple", "root", "tool"]

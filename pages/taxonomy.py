@@ -6,8 +6,9 @@ from textstrata.core.errors import InputError
 from textstrata.core.taxonomy.differences import tree_changes
 from textstrata.ui import effects, shell, state
 from textstrata.ui.assets import asset
+from textstrata.ui.compare.pins import pin_button
 from textstrata.ui.taxonomy.drawing import picture, picture_controls
-from textstrata.ui.taxonomy.editor import history, undo_button
+from textstrata.ui.taxonomy.editor import undo_button
 from textstrata.ui.taxonomy.exports import export_menu
 from textstrata.ui.taxonomy.headline import fixes, headline
 from textstrata.ui.taxonomy.own_lists import own_lists
@@ -29,7 +30,6 @@ left, right = st.columns([11, 9])
 if isinstance(screen.outcome, InputError):
     with left:
         fixes(screen.outcome)
-        history(screen)
     if not state.presenting() and (screen.curation.terms or screen.curation.stop_phrases):
         with right:
             own_lists(screen)
@@ -51,4 +51,6 @@ with top:
 sidebar(screen.taxonomist)
 if not isinstance(screen.outcome, InputError):
     effects.show(("taxonomy", key, screen.query), screen.taxonomy, tree_changes, screen.taxonomy.settings)
+    with st.sidebar:
+        pin_button("taxonomy")
 shell.credit(corpus)

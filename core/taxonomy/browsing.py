@@ -15,6 +15,7 @@ from textstrata.core.taxonomy.words import find_spans
 EXCERPT = 190  # characters
 LEAD_IN = 60
 LONGEST_SHOWN = 6_000
+SPAN = 2**15
 FEWEST_FOR_SHARE = 10  # papers in a year
 
 Pieces = tuple[str, ...]
@@ -88,11 +89,13 @@ class Catalogue:
     @cached_property
     def _years(self) -> np.ndarray:
         """0 where it is not known."""
-        return to_numpy(pc.coalesce(self.corpus.table["year"], from_numpy(np.zeros(1, np.int32))[0])).clip(0, 4095)
+        return to_numpy(pc.coalesce(self.corpus.table["year"], from_numpy(np.zeros(1, np.int32))[0])).clip(0, SPAN - 1)
 
     @cached_property
-    def _title_lengths(self) -> np.ndarray:
-        return to_numpy(pc.binary_length(self.corpus.table["title"])).clip(0, 4095).astype(np.int32)
+    def _standing(self) -> np.ndarray:
+        """Three digits to the base SPAN, lowest for short titles, then for recent years, then for short texts."""
+        titles, texts = (to_numpy(pc.binary_length(self.corpus.table[name])) for name in ("title", "text"))
+        return (np.minimum(titles, SPAN - 1) * SPAN + SPAN - 1 - self._years) * SPAN + np.minimum(texts, SPAN - 1)
 
     @cached_property
     def _papers_by_year(self) -> np.ndarray:
@@ -106,11 +109,11 @@ class Catalogue:
         return Trend(years, counts, counts / np.where(totals[years] >= FEWEST_FOR_SHARE, totals[years], np.nan))
 
     def best_rows(self, taxonomy: Taxonomy, topic: Topic, count: int) -> list[int]:
-        """First those with the topic in their title, then those on the query; then short titles, then recent years."""
+        """First those with the topic in their title, then those on the query. It says more in a short title."""
         rows = topic.documents
         merit = 2 * np.isin(rows, _titled(taxonomy, topic), kind="table")
         merit += np.isin(rows, taxonomy.query_documents, kind="table")
-        return self.first_rows(rows, (-4096 * merit + self._title_lengths[rows]) * 4096 - self._years[rows], count)
+        return self.first_rows(rows, self._standing[rows] - merit * SPAN**3, count)
 
     def first_rows(self, rows: np.ndarray, places: np.ndarray, count: int) -> list[int]:
         """The rows with the lowest places. Ids settle ties, so that the order of the corpus does not."""

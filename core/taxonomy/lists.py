@@ -18,6 +18,7 @@ from textstrata.core.taxonomy.curation import tidy_name
 MOST_TERMS = 5_000
 MOST_PAIRS = 50_000
 LARGEST_FILE = 20 * 10**6
+_INVISIBLE = str.maketrans("", "", "\0\ufeff")
 _PARENT = ("parent", "broader", "broaderterm", "bt", "parenttopic", "parentterm", "parentname", "hypernym", "source")
 _CHILD = ("child", "narrower", "narrowerterm", "nt", "childtopic", "childterm", "childname", "subtopic", "hyponym")
 _TERM = ("term", "terms", "topic", "topics", "keyword", "keywords", "concept", "preflabel", "label", "name", "target")
@@ -100,9 +101,10 @@ def _rows(file: File, *, by_line: bool) -> list[list[str]]:
             rows = [[line] for line in file.read_text().split("\n")]
         else:
             rows = _delimited(file.read_text())
-    rows = [row for row in rows if "".join(row).strip()]
+    rows = [[cell.translate(_INVISIBLE).strip() for cell in row] for row in rows]
+    rows = [row for row in rows if any(row) and not row[0].startswith("```")]
     width = max(map(len, rows), default=0)
-    return [[cell.replace("\ufeff", "").strip() for cell in row] + [""] * (width - len(row)) for row in rows]
+    return [row + [""] * (width - len(row)) for row in rows]
 
 
 def _delimited(text: str) -> list[list[str]]:

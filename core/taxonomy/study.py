@@ -11,6 +11,7 @@ from textstrata.core.taxonomy.pipeline import Taxonomist
 from textstrata.core.taxonomy.query import OVERVIEW
 from textstrata.core.taxonomy.settings import TaxonomySettings
 from textstrata.core.taxonomy.tree import Taxonomy
+from textstrata.core.taxonomy.words import normalise
 from textstrata.core.view import View
 
 SUGGESTIONS = 8
@@ -37,6 +38,12 @@ def trail_of(view: View) -> list[str]:
 def rerooted(view: View, query: str, trail: Sequence[str] = ()) -> View:
     steps = "".join(f"{step}\n" for step in trail)
     return view.changed({"query": " ".join(query.split()), "trail": steps or None, "topic": None})
+
+
+def gone_back(view: View, step: int) -> View:
+    """The view at a step of its trail, with the topic selected from which the user went on."""
+    queries = [*trail_of(view), view.get("query")]
+    return rerooted(view, queries[step], queries[:step]).changed({"topic": " ".join(normalise(queries[step + 1]))})
 
 
 def unedited_taxonomy(taxonomist: Taxonomist, view: View, curation: Curation = UNCURATED) -> Taxonomy:

@@ -12,8 +12,8 @@ from textstrata.ui import components, controls, state
 from textstrata.ui.taxonomy import pictures
 from textstrata.ui.taxonomy.screen import TaxonomyScreen, select
 
-TREE_HEIGHT = "max(280px, 100vh - 272px)"
-GRAPH_HEIGHT = "max(280px, 100vh - 330px)"
+TREE_HEIGHT = "max(280px, var(--ts-room) - 42px)"
+GRAPH_HEIGHT = "max(280px, var(--ts-room) - 100px)"
 
 
 def picture(screen: TaxonomyScreen) -> None:
@@ -33,7 +33,7 @@ def picture(screen: TaxonomyScreen) -> None:
         components.mount("tree", data | {"movable": not state.presenting()}, "outline", handlers)
     elif kind == "icicle":
         with st.container(key="icicle-frame"):
-            icicle = pictures.icicle(taxonomy, height=0, colouring=colouring)
+            icicle = pictures.icicle(taxonomy, height=0, selected=screen.view.get("topic"), colouring=colouring)
             components.chart(icicle, key="icicle", on_select=lambda point: select(point["id"]))
             if colouring:
                 entry = '<span><i style="background: {1}"></i>{0}</span>'

@@ -8,7 +8,7 @@ from textstrata.core.taxonomy.browsing import subtopics
 from textstrata.core.taxonomy.curation import Edit
 from textstrata.core.taxonomy.editing import renaming, root_key
 from textstrata.ui import components, controls, text
-from textstrata.ui.taxonomy.screen import TaxonomyScreen, refusals, select
+from textstrata.ui.taxonomy.screen import TaxonomyScreen, refusals, select, tell
 from textstrata.ui.taxonomy.topic import heading
 
 
@@ -44,7 +44,7 @@ def editor(screen: TaxonomyScreen) -> None:
                 edit = Edit(kind, topic.key, topic.label)
                 st.button(label, icon=":material/visibility_off:", on_click=screen.edit, args=(edit, topic.parent))
         text.show("You can also drag a topic onto its new parent. Edits hold in every tree of this corpus.", "caption")
-        history(screen)
+        _history(screen)
 
 
 def _picker(title: str, labels: Mapping[str, str], act: Callable[[str], None]) -> None:
@@ -58,7 +58,7 @@ def _picker(title: str, labels: Mapping[str, str], act: Callable[[str], None]) -
     st.selectbox(title, list(labels), None, labels.__getitem__, placeholder="Choose a topic", **binding)
 
 
-def history(screen: TaxonomyScreen) -> None:
+def _history(screen: TaxonomyScreen) -> None:
     if edits := screen.curation.edits:
         st.html('<p class="ts-heading">Your edits, latest first. Click one to undo it.</p>')
         choices = [(f"↶ {edit}", edit) for edit in reversed(edits)]
@@ -73,5 +73,6 @@ def undo_button(screen: TaxonomyScreen) -> None:
 
 
 def _undo(screen: TaxonomyScreen, edit: Edit) -> None:
+    tell(f"Undone: {edit}.", "success")
     screen.curate(lambda curation: curation.undone(edit))
     select(edit.topic)

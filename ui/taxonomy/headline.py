@@ -9,7 +9,7 @@ from textstrata.core.taxonomy.errors import NoTree
 from textstrata.core.taxonomy.study import finding, uses_terms
 from textstrata.ui import components, state
 from textstrata.ui.taxonomy.query_box import run_query
-from textstrata.ui.taxonomy.screen import REFUSAL, TaxonomyScreen
+from textstrata.ui.taxonomy.screen import MESSAGE, TaxonomyScreen
 
 OWN_TERMS = "These are your own terms: the query only names the root, and r_max, k_min, s_min and Size do not apply."
 
@@ -18,14 +18,15 @@ def headline(screen: TaxonomyScreen) -> None:
     """One element, whatever it says, so that the tree below keeps its place and is not mounted anew."""
     outcome = screen.outcome
     if isinstance(outcome, InputError):
-        lines = [("finding", str(outcome))]
+        lines = [("finding", outcome.cause if isinstance(outcome, NoTree) else str(outcome))]
     else:
         notes = [*outcome.notes, *[OWN_TERMS] * uses_terms(screen.view, screen.curation)]
         lines = [("finding", finding(outcome)), *(("caption", note) for note in notes)]
-    markup = "".join(f'<p class="ts-{style}">{escape(line)}</p>' for style, line in lines)
-    if refusal := st.session_state.pop(REFUSAL, ""):
-        markup += f'<p class="ts-error" role="alert">{escape(refusal)}</p>'
-    st.html(markup)
+    if MESSAGE in st.session_state:
+        lines.append(st.session_state.pop(MESSAGE))
+    st.html(
+        "<div role='status'>" + "".join(f'<p class="ts-{style}">{escape(line)}</p>' for style, line in lines) + "</div>"
+    )
 
 
 def fixes(problem: InputError) -> None:

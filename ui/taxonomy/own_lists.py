@@ -109,7 +109,7 @@ def _scores(screen: TaxonomyScreen) -> None:
         missing = " The rest count as misplaced." * (held != wanted)
         text.show(f"The tree holds {len(held):,} of the {counted(len(wanted), 'topic')} of {part}.{missing}", "caption")
     with st.container(horizontal=True):
-        st.button("Replace my terms with its" if screen.curation.terms else "Arrange its terms", on_click=arrange)
+        st.button("Use its terms instead of mine" if screen.curation.terms else "Arrange its terms", on_click=arrange)
         st.button("Remove it", on_click=screen.curate, args=(lambda curation: replace(curation, hierarchy=()),))
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from textstrata.core.topic_levels import DocumentLevels
 
 ROOT_ID = " root"  # no topic's key starts with a space
+ROOT_COLOUR = "#56626e"
 
 
 @dataclass(frozen=True)
@@ -71,26 +72,39 @@ def outline(
         for each in taxonomy.topics
     ]
     frame = {"identity": identity, "root": taxonomy.root, "selected": selected, "height": height}
-    return frame | {"topics": rows, "legend": colouring.legend if colouring else ()}
+    # Streamlit imports pandas, half a second's work, to inspect any list or dict among these values; tuples it spares.
+    return frame | {"topics": tuple(rows), "legend": tuple(colouring.legend) if colouring else ()}
 
 
-def icicle(taxonomy: Taxonomy, *, height: int = 500, colouring: Colouring | None = None) -> Figure:
-    """Each topic takes one share of the height, so a branch's size is its number of topics."""
+def icicle(taxonomy: Taxonomy, *, height: int = 500, selected: str = "", colouring: Colouring | None = None) -> Figure:
+    """Each topic takes one share of the height, so a branch's size is its number of topics.
+
+    It is zoomed in on the `selected` topic or, if that has nothing under it, on its parent.
+    """
     topics, colours = taxonomy.topics, (colouring or by_branch(taxonomy)).colours
+    parents = {topic.key: topic.parent or ROOT_ID for topic in topics}
+    zoom = selected if selected in parents.values() else parents.get(selected, ROOT_ID)
     trace = {
         "type": "icicle",
         "ids": [ROOT_ID, *(topic.key for topic in topics)],
-        "parents": ["", *(topic.parent or ROOT_ID for topic in topics)],
+        "parents": ["", *parents.values()],
         "labels": [literal(taxonomy.root), *(literal(topic.label) for topic in topics)],
         "values": [0] + [1] * len(topics),
         "customdata": [len(taxonomy.query_documents), *(len(topic.documents) for topic in topics)],
-        "marker": {"colors": [NEUTRAL, *(colours[topic.key] for topic in topics)], "line": {"width": 0.5}},
+        "marker": {
+            "colors": [ROOT_COLOUR, *(colours[topic.key] for topic in topics)],
+            "line": {"width": [0.5, *(4 if key == selected else 0.5 for key in parents)]},
+        },
+        "level": zoom,
+        "pathbar": {"thickness": 22},
         "hovertemplate": "%{label}<br>%{customdata:,} papers<extra></extra>",
         "leaf": {"opacity": 1},
         "maxdepth": 3,
         "sort": False,
     }
-    return figure([trace], height=height, uniformtext={"minsize": 11, "mode": "hide"})
+    return figure(
+        [trace], height=height, uniformtext={"minsize": 11, "mode": "hide"}, margin={"l": 0, "r": 0, "t": 26, "b": 0}
+    )
 
 
 def topic_graph(

@@ -20,7 +20,7 @@ from textstrata.core.topic_levels import DocumentLevels, can_be_levelled
 from textstrata.core.view import View
 from textstrata.ui import caches, controls, shell, state, text
 
-REFUSAL = "taxonomy-refusal"
+MESSAGE = "taxonomy-message"
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +70,18 @@ def select(key: str | None) -> None:
     state.change({"topic": key})
 
 
+def tell(message: str, style: text.Style) -> None:
+    """Keep a callback's message for the headline. Drawn at once, it would move every element, and remount the tree."""
+    st.session_state[MESSAGE] = (style, message)
+
+
 @contextmanager
 def refusals() -> Iterator[None]:
-    """Keep a callback's InputError for the headline. Drawn at once, it would push the whole page down."""
+    """Turn bad input inside the block into its message."""
     try:
         yield
     except InputError as error:
-        st.session_state[REFUSAL] = str(error)
+        tell(str(error), "error")
 
 
 def open_taxonomist(key: str, corpus: Corpus) -> Taxonomist:

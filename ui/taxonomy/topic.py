@@ -15,12 +15,12 @@ from textstrata.ui.taxonomy import charts
 from textstrata.ui.taxonomy.pictures import level_legend
 from textstrata.ui.taxonomy.screen import TaxonomyScreen, select
 
-HEIGHT = "max(340px, 100vh - 234px)"
+HEIGHT = "max(340px, var(--ts-room) - 4px)"
 FIRST_PAPERS = 10
 MORE_PAPERS = 25
 RELATED = 8
 REASONS = 5
-ORDERS = {"best": "Best match first", "easiest": "Easiest to read first"}
+ORDERS = (("best", "Best match first"), ("easiest", "Easiest to read first"))
 
 
 def heading(screen: TaxonomyScreen, key: str, listing: Mapping[str, Any] | None = None) -> None:
@@ -31,7 +31,7 @@ def heading(screen: TaxonomyScreen, key: str, listing: Mapping[str, Any] | None 
     data = {
         "key": topic.key,
         "root": taxonomy.root,
-        "path": [(each.key, each.label) for each in path_to(taxonomy, topic)],
+        "path": tuple((each.key, each.label) for each in path_to(taxonomy, topic)),
         "label": topic.label,
         "alternatives": topic.alternatives,
         "facts": facts,
@@ -72,7 +72,7 @@ def papers(screen: TaxonomyScreen) -> None:
         listed = [paper | {"level": legend[levels.ranks[row]]} for paper, row in zip(listed, rows, strict=True)]
     left = len(topic.documents) - len(rows)
     listing = {
-        "papers": listed,
+        "papers": tuple(listed),
         "more": f"Show {min(left, MORE_PAPERS)} more" if left else "",
         "order": order,
         "orders": ORDERS if can_be_levelled(screen.corpus) else None,

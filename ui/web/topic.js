@@ -34,7 +34,7 @@ class TopicCard {
     if (rootable) title.append(button("Make it the root", "Make it the root", () => this.report("reroot", {})));
     const line = element("div", { className: "ts-line" }, element("span", { className: "ts-quiet" }, facts));
     if (orders) {
-      const options = Object.entries(orders).map(([value, name]) => element("option", { value, selected: value === order }, name));
+      const options = orders.map(([value, name]) => element("option", { value, selected: value === order }, name));
       const onchange = (event) => this.report("order", { order: event.target.value });
       line.append(element("select", { ariaLabel: "Order of the papers", onchange }, ...options));
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -66,8 +66,7 @@ class Learner:
         self.analysis, self.labels = analysis, labels
         folds = Validator(analysis, labels).folds
         used = min(FOLDS, -(-ENOUGH_SCORED * FOLDS // int(labels.known.sum())))
-        self._rows = np.flatnonzero((folds >= 0) & (folds < used))
-        self._folds = folds[self._rows]
+        self._folds = [np.flatnonzero(folds == fold) for fold in range(used)]
         others = [labels.keep(folds != fold) for fold in range(used)]
         self.training: dict[int, list[Labels]] = {}
         for percent in reversed(PERCENTS):
@@ -92,12 +91,14 @@ class Learner:
         return LearningCurve(tuple(self.training), tuple(counts), {name: tuple(each) for name, each in curves.items()})
 
     def _level(self, percent: int, settings: LevelSettings) -> Predictions:
-        return self._held_out(percent, lambda labels: self._levellers[labels].run(labels, settings).predicted)
+        return self._held_out(
+            percent, lambda labels, asked: self._levellers[labels].run(labels, settings).predicted[asked]
+        )
 
     def _fit_baseline(self, percent: int, name: str) -> Predictions:
-        return self._held_out(percent, lambda labels: BASELINES[name](self.analysis, labels))
+        return self._held_out(percent, partial(BASELINES[name], self.analysis))
 
-    def _held_out(self, percent: int, predict: Callable[[Labels], np.ndarray]) -> Predictions:
-        rows = self._rows
-        predicted = np.stack([predict(labels) for labels in self.training[percent]])[self._folds, rows]
+    def _held_out(self, percent: int, predict: Callable[[Labels, np.ndarray], np.ndarray]) -> Predictions:
+        rows = np.concatenate(self._folds)
+        predicted = np.concatenate(list(map(predict, self.training[percent], self._folds)))
         return Predictions(rows, self.labels.ranks[rows], predicted, self.analysis.groups[rows])

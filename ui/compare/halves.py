@@ -12,7 +12,6 @@ from textstrata.core.errors import InputError
 from textstrata.core.progress import silent
 from textstrata.core.view import Purpose
 from textstrata.ui import caches, controls, shell, state, text
-from textstrata.ui.compare.pins import Pair
 
 NAMES = {"levels": "Reading levels", "taxonomy": "Taxonomy"}
 TABS = ("Side by side", "Sweeps", "Step by step")
@@ -37,14 +36,14 @@ def levels(key: str, corpus: Corpus) -> None:
     with st.container():
         screen = open_usable_screen(key, corpus)
     _tabs(
-        lambda: level_pair.show(Pair.of(state.view(), "levels"), partial(open_screen, key, corpus)),
+        lambda: level_pair.show(partial(open_screen, key, corpus)),
         lambda: level_sweeps.show(screen.study),
         lambda: merge.show(screen),
     )
 
 
 def taxonomy(key: str, corpus: Corpus) -> None:
-    from textstrata.core.taxonomy.study import curated_taxonomy, unedited_taxonomy
+    from textstrata.core.taxonomy.study import unedited_taxonomy
     from textstrata.ui.compare import tree_pair, tree_sweeps, weight
     from textstrata.ui.taxonomy.query_box import query_box
     from textstrata.ui.taxonomy.screen import open_curation, open_taxonomist, sidebar
@@ -54,9 +53,7 @@ def taxonomy(key: str, corpus: Corpus) -> None:
     sidebar(taxonomist)
     query_box(taxonomist, curation)
     _tabs(
-        lambda: tree_pair.show(
-            Pair.of(view, "taxonomy"), key, partial(curated_taxonomy, taxonomist, curation=curation)
-        ),
+        lambda: tree_pair.show(key, taxonomist, curation),
         lambda: tree_sweeps.show(taxonomist, curation),
         lambda: weight.show(unedited_taxonomy(taxonomist, view, curation)),
     )

@@ -8,7 +8,7 @@ import streamlit as st
 from textstrata.core.levels.differences import LevelChanges, hidden_predictions, level_changes
 from textstrata.core.levels.study import LevelStudy
 from textstrata.core.view import View
-from textstrata.ui import components, text
+from textstrata.ui import components, state, text
 from textstrata.ui.compare import parts, pins
 from textstrata.ui.levels.scene import level_scene
 from textstrata.ui.levels.screen import LevelScreen
@@ -16,7 +16,8 @@ from textstrata.ui.levels.screen import LevelScreen
 MOST_LISTED = 2000
 
 
-def show(pair: pins.Pair, open_screen: Callable[[View], LevelScreen]) -> None:
+def show(open_screen: Callable[[View], LevelScreen]) -> None:
+    pair = pins.Pair.of(state.view(), "levels")
     before, after = open_screen(pair.before), open_screen(pair.after)
     changes = level_changes(before.study.levelling, after.study.levelling)
     if not after.study.is_levelled:

@@ -1,25 +1,41 @@
 """Two trees side by side, with the topics added, removed and moved."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 
 import streamlit as st
 
+from textstrata.core.taxonomy.curation import Curation
 from textstrata.core.taxonomy.differences import TreeChanges, tree_changes
 from textstrata.core.taxonomy.errors import NoTree
-from textstrata.core.taxonomy.study import counted, finding
+from textstrata.core.taxonomy.pipeline import Taxonomist
+from textstrata.core.taxonomy.settings import TaxonomySettings
+from textstrata.core.taxonomy.study import counted, curated_taxonomy, finding
 from textstrata.core.taxonomy.tree import Taxonomy
 from textstrata.core.view import View
 from textstrata.ui import components, state, text
 from textstrata.ui.compare import parts, pins
 from textstrata.ui.taxonomy import pictures
 from textstrata.ui.taxonomy.headline import fixes
+from textstrata.ui.taxonomy.screen import select
 
 BADGES = {"added": "+ added", "removed": "− removed", "moved": "→ moved"}
 
 
-def show(pair: pins.Pair, key: str, build: Callable[[View], Taxonomy]) -> None:
-    sides = before, after = _attempt(build, pair.before), _attempt(build, pair.after)
+def show(key: str, taxonomist: Taxonomist, curation: Curation) -> None:
+    def resolved(view: View) -> View:
+        return view.applied(taxonomist.resolve(view.settings(TaxonomySettings)))
+
+    def attempt(view: View) -> Taxonomy | NoTree:
+        try:
+            return curated_taxonomy(taxonomist, view, curation)
+        except NoTree as error:
+            return error
+
+    pair = pins.Pair.of(state.view(), "taxonomy")
+    pair = replace(pair, before=resolved(pair.before), after=resolved(pair.after))
+    sides = before, after = attempt(pair.before), attempt(pair.after)
     changes = TreeChanges((), (), ())
     if isinstance(before, Taxonomy) and isinstance(after, Taxonomy):
         changes = tree_changes(before, after)
@@ -41,21 +57,10 @@ def show(pair: pins.Pair, key: str, build: Callable[[View], Taxonomy]) -> None:
                 height="max(280px, 100vh - 450px)",
                 badges=badges(tree, changes),
             )
-            components.tree(outline, key=f"tree-{side}", on_select=_select)
+            components.tree(outline, key=f"tree-{side}", on_select=select)
             text.show(finding(tree), "caption")
     if isinstance(before, Taxonomy) and isinstance(after, Taxonomy) and any(changes.by_kind().values()):
         _changed_topics(before, after, changes)
-
-
-def _attempt(build: Callable[[View], Taxonomy], view: View) -> Taxonomy | NoTree:
-    try:
-        return build(view)
-    except NoTree as error:
-        return error
-
-
-def _select(key: str) -> None:
-    state.change({"topic": key})
 
 
 def badges(tree: Taxonomy, changes: TreeChanges) -> Mapping[str, str]:
@@ -81,4 +86,4 @@ def _changed_topics(before: Taxonomy, after: Taxonomy, changes: TreeChanges) -> 
         "Papers": [len(topics[key].documents) for key in keys],
     }
     text.show("The changes, commonest topic first. Click one to find it in the trees.", "caption")
-    parts.listing(columns, key="changed-topics", on_select=lambda at: _select(keys[at]))
+    parts.listing(columns, key="changed-topics", on_select=lambda at: select(keys[at]))

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Table, Tally, inner, kernel, look_up, merge, table_of, take
+from textstrata.core.taxonomy.counting import Table, Tally, inner, kernel, look_up, merge, positions, table_of, take
 from textstrata.core.taxonomy.english import STOP_WORDS, stem
 from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.matching import Mine
 from textstrata.core.taxonomy.packed import BASE, Rows, Strings
-from textstrata.core.taxonomy.spellings import Spellings
+from textstrata.core.taxonomy.spellings import Spellings, phrase_keys
 from textstrata.core.taxonomy.tokens import BRACKET, CLOSING, DASH, GAP_BITS, GAP_MASK, HYPHEN, Shard
 
 LONGEST_FORM = 8
@@ -47,10 +47,16 @@ class Acronyms:
     expanded: np.ndarray
     ambiguous: np.ndarray
     """By surface: it has several senses and no main one."""
-    long_forms: np.ndarray
-    """A key for each definition in the corpus."""
+    definitions: Spellings
     synonyms: np.ndarray
     """(pairs, 2): keys of long forms that word one sense of one acronym differently."""
+
+    def times_defined(self, phrases: np.ndarray, words: int | None = None) -> np.ndarray:
+        """How often each phrase is a long form or, given a number of words, only the start of one."""
+        forms, offsets = self.definitions, self.definitions.tokens.offsets
+        ends = offsets[1:] if words is None else np.where(forms.tokens.lengths > words, offsets[:-1] + words, 0)
+        found = positions(phrase_keys(forms.surfaces, offsets[:-1], ends, self.keys, self.scales)[0], phrases)
+        return np.bincount(found + 1, forms.weight, len(phrases) + 1)[1:]
 
 
 @inner
@@ -195,7 +201,7 @@ def learn_acronyms(mine: Mine) -> Acronyms:
     defined = defined.take(np.lexsort((defined.keys, -defined.weight, defined.phrase)))
     uses = np.bincount(letters.acronym + 1, lexicon.uses, len(lexicon.uses) + 1)[1:]
     definitions = np.bincount(defined.phrase, defined.weight, len(uses))
-    usable = (definitions * MOST_USES_PER_DEFINITION >= uses)[defined.phrase]
+    usable = (definitions * np.minimum(15 * definitions + 5, MOST_USES_PER_DEFINITION) >= uses)[defined.phrase]
     disputed = np.flatnonzero(usable & (np.bincount(defined.phrase)[defined.phrase] > 1))
     main, ambiguous = np.full(len(uses) + 1, -1), np.zeros(len(uses) + 1, bool)
     main[defined.phrase[usable]] = np.flatnonzero(usable)
@@ -230,6 +236,6 @@ def learn_acronyms(mine: Mine) -> Acronyms:
         scales,
         expanded,
         ambiguous[letters.acronym],
-        np.repeat(form_keys, counts),
+        defined,
         pairs,
     )

@@ -4,7 +4,7 @@ A subject is what a paper keeps returning to: its abstract repeats it, or its ti
 said once and passed over. That rate, a phrase's *focus*, must reach a bar that rises with each suspicious trait.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,13 +30,14 @@ class Evidence:
     usage: Usage
     defined: np.ndarray
     """How often it was given an acronym."""
+    corpus_size: int
     titled: float
     """The share of the corpus that has a title, and below, an abstract."""
     abstracted: float
 
     def take(self, phrases: np.ndarray) -> "Evidence":
         usage = Usage(*(counts[phrases] for counts in self.usage))
-        return Evidence(usage, self.defined[phrases], self.titled, self.abstracted)
+        return replace(self, usage=usage, defined=self.defined[phrases])
 
     @property
     def focus(self) -> np.ndarray:
@@ -122,11 +123,20 @@ def _bar_for_phrases(
         (opened < np.where(weak_head | empty_head, 0.2, 0.1) * doubtful, NEVER),
         (opened < 0.2, 0.3),
         (usage.whole < np.maximum(1, 0.04 * usage.uses), NEVER),
-        (evidence.title_rate < 0.028, NEVER),
+        (evidence.title_rate < np.where(evidence.names_a_field, 0.02, 0.028), NEVER),
         (never_in_a_title & doubtful, np.where(usage.repeated < 2, NEVER, 0.28)),
         (never_in_a_title & (weak_head | empty_head) & (usage.documents >= 5), NEVER),
         (usage.documents == 1, np.where(linked & doubtful, NEVER, 0.6)),
         (facts.possessive[head], NEVER),
+        (opener_is_free & (lexicon.printed_utf8.lengths[first] == 1) & (lexicon.capitals[first] == 0), NEVER),
+        (
+            opener_is_free
+            & (opener_class == GERUND)
+            & (lexicon.capitals[first] > 0)
+            & doubtful
+            & (evidence.abstracted > 0.5),
+            NEVER,
+        ),
         (facts.possessive[first] & (lexicon.capitals[first] != 1) & doubtful, NEVER),
     ]
     bar = np.max([np.where(applies, needed, 0) for applies, needed in traits], axis=0)
@@ -140,9 +150,13 @@ def _bar_for_words(labels: Spellings, evidence: Evidence, lexicon: Lexicon, fact
     zipf, word_class = facts.zipf[word], facts.part_of_speech[word]
     name = (lexicon.capitals[word] > 0) & (usage.abstracts >= 0.5 * usage.documents)
     letters = lexicon.printed_utf8.lengths[word]
+    rare_name = name & (usage.documents < evidence.corpus_size / 4000)  # may be unrelated systems of one name
     titles = usage.titles / np.maximum(usage.documents, 1)
     bar = np.interp(zipf, [0, 3, 3.5, 4.1, 4.9], [0.42, 0.44, 0.47, 0.57, 0.75]) - 0.1 * name
     bar += np.interp(evidence.share(usage.whole), [0.12, 0.2, 0.3, 0.45], [0.2, 0.04, 0, -0.09])
+    bar -= 0.08 * ((titles >= 0.28) & (usage.documents >= 100))
+    discipline = lexicon.matching("^...+(?:ology|onomy|ics|metry|scopy)$")[word] & (usage.documents >= 10)
+    bar = np.where(discipline, np.minimum(bar, 0.3), bar)
     barred = [
         np.isin(word_class, (ADVERB, PARTICIPLE, NUMBER)) & ~name,
         np.isin(word_class, (ADJECTIVE, VERB)) & ~name & ~(facts.countable[word] & (zipf < 3.5)),
@@ -151,8 +165,9 @@ def _bar_for_words(labels: Spellings, evidence: Evidence, lexicon: Lexicon, fact
         evidence.share(usage.closed) < np.where(evidence.stands_alone, 0.24, 0.36),
         usage.documents < 3,
         evidence.title_rate < 0.07,
-        name & (zipf > 0) & (lexicon.capitals[word] > 3) & (usage.documents < 30) & (titles > 0.2),
-        name & (titles > np.where(zipf > 0, 0.42, 0.6)) & (usage.documents < 30),  # unrelated systems of one name
+        rare_name & (titles > np.where(zipf > 0, 0.42, 0.6)),
+        (lexicon.capitals[word] > 3) & (zipf > 0) & (titles > 0.2) & (usage.documents < evidence.corpus_size / 1000),
+        ~name & (zipf >= 3.5) & (titles < 0.25) & (evidence.share(usage.whole) < 0.3),
     ]
     return np.where(np.any(barred, axis=0), NEVER, bar)
 

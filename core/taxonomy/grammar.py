@@ -62,7 +62,9 @@ def word_facts(lexicon: Lexicon) -> WordFacts:
     last_printed = np.append(printed.values, 0)[printed.offsets[1:] - 1] | 0x20
     last_normal = np.append(words.values[words.offsets[1:] - 1], 0)[lexicon.word_of]
     possessive = lexicon.matching("['’]s$")
-    plural = np.isin(last_printed, list(b"siae")) & (last_printed != last_normal) & ~possessive
+    plural = (
+        np.isin(last_printed, list(b"siae")) & ((last_printed != last_normal) | lexicon.matching("ses$")) & ~possessive
+    )
     uses, plural_uses = (
         np.bincount(lexicon.word_of + 1, lexicon.uses * counted)[lexicon.word_of + 1]
         for counted in (1, plural & (classes != VERB))
@@ -71,12 +73,13 @@ def word_facts(lexicon: Lexicon) -> WordFacts:
     return WordFacts(classes, zipf[lexicon.word_of], plural & ~field, possessive, plural_uses > 0.04 * uses)
 
 
-def refined_grammar(lexicon: Lexicon, facts: WordFacts, acronyms: Acronyms) -> Grammar:
+def refined_grammar(lexicon: Lexicon, facts: WordFacts, acronyms: Acronyms, running_text: bool) -> Grammar:
     common_non_noun = np.isin(facts.part_of_speech, (ADJECTIVE, ADVERB, VERB, PARTICIPLE)) & (facts.zipf > 3.5)
     never_alone = (facts.zipf >= EVERYDAY) | lexicon.among(GENERIC_WORDS) | (common_non_noun & (lexicon.capitals < 2))
     roles = np.where(never_alone, ANYWHERE, ANYWHERE | ALONE).astype(np.uint8)
     usually_verb = np.isin(facts.part_of_speech, (VERB, ADVERB)) & ~facts.countable
-    roles[usually_verb | lexicon.among(EMPTY_MODIFIERS)] |= BOUNDARY
+    in_a_name = (lexicon.capitals > 0) & running_text  # "Ursa Major"
+    roles[(usually_verb | lexicon.among(EMPTY_MODIFIERS)) & ~in_a_name] |= BOUNDARY
     roles[lexicon.among(STOP_WORDS)] = IN_COMPOUND | BOUNDARY
     roles[lexicon.among(LINKS)] |= CONTINUES
     roles[acronyms.expanded] = ANYWHERE | ALONE

@@ -66,6 +66,14 @@ class Lexicon:
         return Strings.of(self.printed).utf8
 
     @cached_property
+    def eccentric(self) -> np.ndarray:
+        """By surface: capitals where the word hardly ever has them, as in the "sUbgraph" of a punning acronym."""
+        letters, offsets = self.printed_utf8
+        initial = np.append(letters, 0)[offsets[:-1]] <= ord("Z")
+        word_uses = np.bincount(self.word_of + 1, self.uses)[self.word_of + 1]
+        return (self.capitals > initial) & (self.uses < 0.02 * word_uses)
+
+    @cached_property
     def capitals(self) -> np.ndarray:
         """By surface: how many of its letters are A to Z."""
         letters, offsets = self.printed_utf8

@@ -26,14 +26,12 @@ def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> T
     """The counts say how many documents there are, and how many of them have a title and an abstract."""
     lexicon = mine.lexicon
     acronyms, facts = learn_acronyms(mine), word_facts(lexicon)
-    mine, grammar = acronyms.mine, refined_grammar(lexicon, facts, acronyms)
+    mine, grammar = acronyms.mine, refined_grammar(lexicon, facts, acronyms, 2 * abstracts > documents)
     few_titles = titles < TITLES_THAT_SUFFICE
     least = 3 if documents >= (1000 if few_titles and abstracts else LARGE_CORPUS) else 2
     candidates = mine.frequent(grammar, 1 if documents < TINY_CORPUS else least, abstracts=few_titles)
-    defined = np.bincount(positions(acronyms.long_forms, candidates) + 1, minlength=len(candidates) + 1)[1:]
-    evidence = Evidence(
-        survey(mine, grammar, candidates), defined, titles / (documents or 1), abstracts / (documents or 1)
-    )
+    shares = titles / max(documents, 1), abstracts / max(documents, 1)
+    evidence = Evidence(survey(mine, grammar, candidates), acronyms.times_defined(candidates), documents, *shares)
 
     likely = plausible(evidence, positions(candidates, lexicon.letter_keys[0][facts.zipf > 3]) >= 0)
     synonyms = positions(acronyms.synonyms.ravel(), candidates).reshape(-1, 2)
@@ -51,7 +49,8 @@ def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> T
     )
     labels = best_spellings(spellings, natural * 1e-6**shortened)
     kept = likely[wanted] & are_topics(labels, spellings, evidence, lexicon, facts)
-    kept &= ~fragments(spellings, grammar, keys) | evidence.established
+    starts_a_name = acronyms.times_defined(keys, 2) + acronyms.times_defined(keys, 3) > 0.5 * evidence.usage.documents
+    kept &= ~(fragments(spellings, grammar, keys) | starts_a_name) | evidence.established
     kept &= ~paddings(labels, kept, lexicon, grammar, keys)
     if evidence.abstracted < 0.5:
         synonyms = np.concatenate([synonyms, undefined_acronyms(labels, kept, evidence.usage.documents, lexicon)])
@@ -59,5 +58,6 @@ def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> T
 
     cryptic = (shortened == spellings.tokens.lengths) & (spellings.total(lexicon.capitals[spellings.surfaces]) < 4)
     preference = ACRONYM_PREFERENCE ** (shortened + cryptic)
+    preference /= 1 + 100 * spellings.total(lexicon.eccentric[spellings.surfaces])
     preference *= np.where(concept[spellings.phrase] == spellings.phrase, 1, VARIANT_PREFERENCE)
     return mine.topic_set(found, concept, natural, preference)

@@ -92,7 +92,9 @@ def _firsts(keys: np.ndarray) -> np.ndarray:
 def natural_weights(spellings: Spellings, lexicon: Lexicon) -> np.ndarray:
     """Uses, discounted for Title Case, which marks a definition, and for a last hyphen, which marks a modifier."""
     hyphenated = spellings.tokens.values[spellings.tokens.offsets[1:] - 1] & GAP_MASK != SPACE
-    capitalised = spellings.total(lexicon.capitals[spellings.surfaces] == 1)
+    capitalised = spellings.total(
+        (lexicon.capitals == 1)[spellings.surfaces] + 4 * lexicon.eccentric[spellings.surfaces]
+    )
     return spellings.weight / (1 + capitalised) ** 2.5 / (1 + 2 * hyphenated)
 
 

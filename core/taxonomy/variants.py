@@ -1,7 +1,7 @@
 """One topic to a concept: drop fragments and paddings of other topics, and merge variants of one another."""
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from textstrata.core.taxonomy.counting import positions, transposed
 from textstrata.core.taxonomy.english import stem, uninflected
 from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.matching import Found
-from textstrata.core.taxonomy.packed import Rows, Strings
+from textstrata.core.taxonomy.packed import Strings
 from textstrata.core.taxonomy.spans import Grammar
 from textstrata.core.taxonomy.spellings import Spellings, phrase_keys
 from textstrata.core.taxonomy.word_classes import CARRIERS
@@ -94,44 +94,54 @@ def _used_together(one: np.ndarray, other: np.ndarray, documents: int) -> bool:
     return shared >= len(fewer) * max(VARIANT_OVERLAP, min(VARIANT_LIFT * len(more) / documents, 0.8))
 
 
+def _families(wording: list[list[str]], content: list[list[str]], order: list[int]) -> dict[str, list[int]]:
+    """Phrases that may be variants, in the given order. One phrase can be in several families."""
+    families: dict[str, list[int]] = defaultdict(list)
+    for phrase in order:
+        families["".join(map(stem, content[phrase]))].append(phrase)
+        if len(content[phrase]) <= 2 and content[phrase][-1].endswith(("ed", "ing")):  # "finetuning", "fine-tuned"
+            families["-" + "".join(content[phrase][:-1]) + uninflected(content[phrase][-1])].append(phrase)
+        if len(wording[phrase]) > 2 and "to" not in wording[phrase]:  # "binary black hole", "black hole binary"
+            families[" ".join(sorted(wording[phrase]))].append(phrase)
+    return families
+
+
 def concepts(
     found: Found, labels: Spellings, kept: np.ndarray, synonyms: np.ndarray, frequency: np.ndarray, lexicon: Lexicon
 ) -> np.ndarray:
     """For each phrase, the kept phrase that stands for its concept, or -1. `synonyms` holds (main, other) pairs."""
     wording = _wordings(labels, lexicon)
     content = [_content(words) for words in wording]
-    families: dict[str, list[int]] = defaultdict(list)
-    for phrase in np.lexsort((-frequency, ~kept)).tolist():
-        families["".join(map(stem, content[phrase]))].append(phrase)
-        if len(wording[phrase]) > 2 and "to" not in wording[phrase]:  # "binary black hole", "black hole binary"
-            families[" ".join(sorted(wording[phrase]))].append(phrase)
+    families = _families(wording, content, np.lexsort((-frequency, ~kept)).tolist())
+    documents, total = transposed(found.by_document, found.width), len(found.by_document.offsets) - 1
+    stands_for = {phrase: phrase for phrase in np.flatnonzero(kept).tolist()}
 
-    documents: Rows = transposed(found.by_document, found.width)
-    total = len(found.by_document.offsets) - 1
-    concept = np.where(kept, np.arange(found.width), -1).astype(np.int32)
+    def leader(phrase: int) -> int:
+        while stands_for.get(phrase, phrase) != phrase:
+            phrase = stands_for[phrase]
+        return phrase
+
+    def merge(main: int, other: int) -> None:
+        main = leader(main)
+        if main in stands_for and leader(other) == other and frequency[other] <= 3 * frequency[main]:
+            stands_for[other] = main
+
+    def together(one: int, other: int) -> bool:
+        return _used_together(documents.row(one), documents.row(other), total)
+
     for family in families.values():
-        for place, phrase in enumerate(family[1:], 1):
-            for leader in family[:place]:
-                if (
-                    concept[leader] != leader
-                    or concept[phrase] not in (-1, phrase)
-                    or frequency[phrase] > 3 * frequency[leader]
-                ):
-                    continue
-                if _plainly_the_same(content[leader], content[phrase]) or _used_together(
-                    documents.row(leader), documents.row(phrase), total
-                ):
-                    concept[phrase] = leader
-    concept = np.where(concept < 0, -1, concept[concept])
-    clipped = [  # "convolutional network" for "convolutional neural network"
-        (phrase, short)
-        for phrase, words in enumerate(content)
-        if len(words) == 3 and concept[phrase] == phrase
-        for short in families.get(stem(words[0]) + stem(words[2]), [])[:1]
-        if 2 * frequency[short] < frequency[phrase]
-        and _used_together(documents.row(phrase), documents.row(short), total)
-    ]
-    for main, other in [*synonyms.tolist(), *clipped]:
-        if concept[main] >= 0 and concept[other] != concept[main] and frequency[other] <= 3 * frequency[main]:
-            concept[other if concept[other] < 0 else concept == concept[other]] = concept[main]
+        for main, other in combinations(family, 2):
+            if kept[main] and (_plainly_the_same(content[main], content[other]) or together(main, other)):
+                merge(main, other)
+    for main, other in synonyms.tolist():
+        merge(main, other)
+    for phrase in np.flatnonzero(kept).tolist():
+        if len(content[phrase]) == 3:  # "convolutional [neural] network", and "supernova Ia" for "type Ia supernova"
+            first, middle, head = map(stem, content[phrase])
+            for clipped, most in ((first + head, 0.5), (head + middle, 1.0)):
+                for short in families.get(clipped, [])[:1]:
+                    if frequency[short] < most * frequency[phrase] and together(phrase, short):
+                        merge(phrase, short)
+    concept = np.full(found.width, -1, np.int32)
+    concept[list(stands_for)] = [leader(phrase) for phrase in stands_for]
     return concept

@@ -58,7 +58,7 @@ def test_a_saved_index_reopens_read_only_and_without_numba(corpus, index, tmp_pa
     assert_same(index, reopened)
     assert not reopened.refined.documents.indices.flags.writeable
     assert (cooccurrence(reopened.refined, range(20)) != cooccurrence(index.refined, range(20))).nnz == 0
-    check = "import sys, textstrata.core.taxonomy.index, textstrata.core.taxonomy.association; print('numba' in sys.modules)"
+    check = "import sys; from textstrata.core.taxonomy import association, index; print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "False"
 
 

@@ -20,7 +20,7 @@ def test_a_use_inside_a_longer_topic_is_discounted():
     longer = ["support vector machine"] * 3
     assert mined(longer + ["vector machine"] * 2) == {"support vector machine"}
     assert mined(longer + ["vector machine"] * 3) == {"support vector machine", "vector machine"}
-    assert mined(longer[:2] + ["vector machine"]) == {"vector machine"}
+    assert mined([*longer[:2], "vector machine"]) == {"vector machine"}
 
 
 def test_discounting_goes_by_position_and_a_title_counts_once():

@@ -23,11 +23,11 @@ from textstrata.core.taxonomy.reasons import Reasons
 from textstrata.core.taxonomy.selection import (
     Selection,
     apply_thresholds,
-    leading_and_distinct,
     related_topics,
     threshold_ranges,
     with_thresholds,
 )
+from textstrata.core.taxonomy.senses import distinct_places
 from textstrata.core.taxonomy.settings import TaxonomySettings
 from textstrata.core.taxonomy.tree import ROOT, Taxonomy, Topic, display_order, limit_depth
 from textstrata.core.taxonomy.weights import Subgraph
@@ -68,7 +68,7 @@ class Taxonomist:
         self._suggested = cached(self._suggest)
         self._related = cached(self._relate)
         self._selected = cached(apply_thresholds)
-        self._distinct = cached(leading_and_distinct)
+        self._distinct = cached(self._distinguish)
         self._given_topics = cached(index.given_topics)
         self._gathered = cached(self._gather)
         self._looked_up = cached(self._look_up)
@@ -119,6 +119,10 @@ class Taxonomist:
         query = resolve_query(self.index, method, text)
         return query, related_topics(self.index.topics(method), method, query, stop_phrases)
 
+    def _distinguish(self, query: Query, selection: Selection, pool: int) -> Selection:
+        places = distinct_places(self._profiler, query, self.index.refined, selection.ids[:pool])
+        return selection.narrowed(np.array(places), "Leading and distinct")
+
     def _gather(self, query: Query, method: str, ids: tuple[int, ...], relevance: tuple[float, ...]) -> Material:
         return self._material(query, method, Subgraph.of(self.index.topics(method), np.array(ids)), np.array(relevance))
 
@@ -147,7 +151,7 @@ class Taxonomist:
             pool = size
             if method == "refined":
                 pool = max(size, DEFAULTS.max_topics) * POOL_PERCENT // 100
-                selection = self._distinct(self.index.topics(method), query, selection, pool)
+                selection = self._distinct(query, selection, pool)
             material = self._gathered(query, method, tuple(selection.ids[:pool]), tuple(selection.relevance[:pool]))
             tree = self._arrange(query, material, settings, size)
             return replace(tree, funnel=(*selection.funnel, ("In the tree", len(tree.topics))))

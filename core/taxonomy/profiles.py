@@ -26,6 +26,13 @@ class Profile(NamedTuple):
     typical: np.ndarray
     weights: np.ndarray
 
+    def share(self, word: int) -> float:
+        return float(self.counts[self.words == word].sum() / max(self.size, 1))
+
+    def cosine(self, other: "Profile") -> float:
+        _, own, others = np.intersect1d(self.typical, other.typical, assume_unique=True, return_indices=True)
+        return float(self.weights[own] @ other.weights[others])
+
 
 class Profiler:
     """Keeps recent profiles, since most topics outlast a slider's move."""

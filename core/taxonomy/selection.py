@@ -8,7 +8,7 @@ import numpy as np
 from textstrata.core.taxonomy.association import ranks_at
 from textstrata.core.taxonomy.errors import NoTree
 from textstrata.core.taxonomy.query import Query, nearest_labels
-from textstrata.core.taxonomy.relevance import distinct_places, relevance_to
+from textstrata.core.taxonomy.relevance import relevance_to
 from textstrata.core.taxonomy.settings import TaxonomySettings
 from textstrata.core.taxonomy.topics import TopicSet
 
@@ -72,10 +72,6 @@ def related_topics(topics: TopicSet, method: str, query: Query, stop_phrases: tu
         stopped = np.concatenate([topics.containing(phrase) for phrase in stop_phrases])
         found = found.narrowed(~np.isin(found.ids, stopped), "Stop phrases")
     return found
-
-
-def leading_and_distinct(topics: TopicSet, query: Query, selection: Selection, limit: int) -> Selection:
-    return selection.narrowed(np.array(distinct_places(query, topics, selection.ids[:limit])), "Leading and distinct")
 
 
 def query_ranks(topics: TopicSet, query: Query, ids: np.ndarray, r_max: float) -> np.ndarray:

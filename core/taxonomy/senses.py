@@ -1,0 +1,110 @@
+"""One topic for each sense. The index merges what is always the same; this drops what is the same given a query."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from textstrata.core.taxonomy.english import stem
+from textstrata.core.taxonomy.profiles import Profile, Profiler
+from textstrata.core.taxonomy.query import Query
+from textstrata.core.taxonomy.topics import TopicSet
+from textstrata.core.taxonomy.weights import wording_of
+
+FILLING = frozenset(map(stem, ["automated", "automatic", "based", "for", "level", "of", "system"]))
+SYNONYMS = {
+    "assessment": "evaluation",
+    "comprehension": "understanding",
+    "corpus": "data",
+    "dataset": "data",
+    "evolving": "dynamic",
+    "forecasting": "prediction",
+    "imagery": "image",
+    "synthesis": "generation",
+}
+FULLER_NAME_SHARE = 0.15
+NEARLY_ALWAYS = 0.7
+ALIKE = 0.2  # cosine of two topics' typical words
+
+
+def distinct_places(profiler: Profiler, query: Query, topics: TopicSet, ids: np.ndarray) -> list[int]:
+    """The positions of the topics that say something that neither the query nor another of them says."""
+    names = _Names(profiler, query, topics, ids)
+    kept = names.one_for_each_sense()
+    kept -= set(names.fragments(kept))
+    kept -= set(names.overqualified(kept))
+    return sorted(kept) or [0]
+
+
+def _meaning(word: str) -> str:
+    return stem(SYNONYMS.get(word, word))
+
+
+class _Names:
+    """Topics go by position, most relevant first."""
+
+    def __init__(self, profiler: Profiler, query: Query, topics: TopicSet, ids: np.ndarray) -> None:
+        self.profiler, self.query, self.topics, self.ids = profiler, query, topics, ids.tolist()
+        self.counts = (topics.frequency if query.counts is None else query.counts)[ids].tolist()
+        self.wordings = [wording_of(topics.labels[each]) for each in self.ids]
+
+    def one_for_each_sense(self) -> set[int]:
+        """Under "object detection", "small objects" is "small object detection", and "object detector" is nothing."""
+        implied = set(map(_meaning, self.query.words)) | FILLING
+        senses: defaultdict[frozenset[str], list[int]] = defaultdict(list)
+        for place, wording in enumerate(self.wordings):
+            named = senses[frozenset(map(_meaning, wording)) - implied]
+            rival = next((other for other in named if self._alike(place, other)), None)
+            if rival is None:
+                named.append(place)
+            elif self._spells_out(place, rival):
+                named[named.index(rival)] = place
+        return {place for sense, named in senses.items() if sense for place in named}
+
+    def fragments(self, kept: set[int]) -> Iterator[int]:
+        """Topics that are nearly always part of one longer name."""
+        places = {wording: place for place, wording in enumerate(self.wordings)}
+        for whole in kept:
+            for start, end in combinations(range(len(self.wordings[whole]) + 1), 2):
+                part = places.get(self.wordings[whole][start:end], whole)
+                if part != whole and self._accounts_for(whole, part):
+                    yield part
+
+    def overqualified(self, kept: set[int]) -> Iterator[int]:
+        """Of two names that differ by a modifier which goes without saying ("3D point cloud"), the lesser."""
+        places = {self.wordings[place]: place for place in kept}
+        query = None if self.query.topic is None else wording_of(self.topics.labels[self.query.topic])
+        for longer in kept:
+            wording, words = self.wordings[longer], self.topics.words(self.ids[longer])
+            for at, modifier in enumerate(words[:-1]):
+                rest = wording[:at] + wording[at + 1 :]
+                if rest == query and self._profile_of(self.query.topic).share(modifier) >= NEARLY_ALWAYS:
+                    yield longer
+                elif rest in places and self._profile_of(self.ids[places[rest]]).share(modifier) >= NEARLY_ALWAYS:
+                    yield places[rest] if len(rest) == 1 else max(longer, places[rest])
+
+    def _profile_of(self, topic: int | None) -> Profile:
+        return self.profiler.profile(self.topics, topic)
+
+    def _spells_out(self, place: int, other: int) -> bool:
+        """Whether the first name is the other with words of the query added, and is in common use."""
+        fuller, shorter = set(self.wordings[place]), set(self.wordings[other])
+        common = self.counts[place] >= FULLER_NAME_SHARE * self.counts[other]
+        return common and shorter < fuller and fuller - shorter <= self.query.words
+
+    def _accounts_for(self, whole: int, part: int) -> bool:
+        needed = NEARLY_ALWAYS * self.counts[part]
+        documents = (self.topics.documents_of.row(self.ids[each]) for each in (whole, part))
+        return self.counts[whole] >= needed and np.isin(next(documents), next(documents)).sum() >= needed
+
+    def _alike(self, place: int, other: int) -> bool:
+        """Stems can mislead: "star-forming galaxy" is not "star formation", nor "clustering" always "cluster"."""
+        one, two = self.wordings[place], self.wordings[other]
+        if set(one) <= set(two) or set(two) <= set(one):
+            return True
+        if _meaning(one[-1]) != _meaning(two[-1]):
+            return False
+        if one[-1].endswith("ing") == two[-1].endswith("ing"):
+            return True
+        return self._profile_of(self.ids[place]).cosine(self._profile_of(self.ids[other])) >= ALIKE

@@ -9,12 +9,13 @@ from textstrata.core.levels.explanation import explain, explain_new
 from textstrata.core.view import Display
 from textstrata.ui import components, controls, effects, shell, state, text
 from textstrata.ui.assets import asset
-from textstrata.ui.levels import charts, markup, pasting
+from textstrata.ui.compare.pins import pin_button
+from textstrata.ui.levels import charts, markup, pasting, scrolling
 from textstrata.ui.levels.labelling import first_steps, labelling_tab
 from textstrata.ui.levels.panel import panel
 from textstrata.ui.levels.scale import scale_tab
 from textstrata.ui.levels.scene import GRAPH_NAMES, level_scene
-from textstrata.ui.levels.screen import open_usable_screen, scroll_to_panel, sidebar
+from textstrata.ui.levels.screen import open_usable_screen, sidebar
 from textstrata.ui.levels.table import export_tab, table_tab
 from textstrata.ui.levels.trust import trust_tab
 
@@ -45,7 +46,8 @@ with picture:
     graph = view.value("graph")
     focus = [] if selected is None else [screen.nodes.focus(selected, study.levelling.graphs[graph])]
     focus += pasting.focus(screen, pasted) if pasted else []
-    height = f"max(300px, 100vh - {330 if notes else 295}px)"
+    around = 260 + 35 * bool(notes) + 35 * study.is_levelled  # pixels; the notes and the replay bar take a line each
+    height = f"max(300px, 100vh - {around}px)"
     components.graph(
         level_scene(screen.nodes, study, graph, height=height, round=view.number("round"), focus=focus),
         key="document-graph",
@@ -67,7 +69,11 @@ with beside, st.container(key="beside"):
 effects.show(
     ("levels", screen.nodes.identity), study.levelling, level_changes, study.levelling.settings, view.settings(Display)
 )
+with st.sidebar:
+    pin_button("levels")
 hidden = EXPERT_TABS if state.presenting() else ()
-controls.tabs("tab", {title: partial(tab, screen) for title, tab in TABS.items() if title not in hidden})
+with st.container(key="work"):
+    controls.tabs("tab", {title: partial(tab, screen) for title, tab in TABS.items() if title not in hidden})
 shell.credit(study.corpus)
-scroll_to_panel()
+scrolling.reveal_on_change("work", view.get("tab"))
+scrolling.scroll()

@@ -16,24 +16,31 @@ LONGEST_LEVEL = 40
 
 @dataclass(frozen=True)
 class Corrections:
-    """A level by id, where "" takes the file's level away, and the scale's order if the user chose one."""
+    """A level by id, where "" takes the file's level away, and the scale's order if the user chose one.
+
+    `confirmed` holds the ids of suspect levels that the user has checked and kept.
+    """
 
     levels: Mapping[str, str] = field(default_factory=dict)
     order: tuple[str, ...] = ()
+    confirmed: frozenset[str] = frozenset()
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Corrections":
-        levels, order = stored.get("levels", {}), stored.get("order", [])
-        shaped = isinstance(levels, dict) and isinstance(order, list)
-        if not (shaped and all(isinstance(name, str) for name in [*levels.values(), *order])):
+        levels, order, confirmed = stored.get("levels", {}), stored.get("order", []), stored.get("confirmed", [])
+        shaped = isinstance(levels, dict) and isinstance(order, list) and isinstance(confirmed, list)
+        if not (shaped and all(isinstance(name, str) for name in [*levels.values(), *order, *confirmed])):
             raise StorageError("The stored labels are damaged, and were left untouched.")
-        return cls(levels, tuple(order))
+        return cls(levels, tuple(order), frozenset(confirmed))
 
     def to_stored(self) -> dict[str, Any]:
-        return {"levels": dict(self.levels), "order": list(self.order)}
+        return {"levels": dict(self.levels), "order": list(self.order), "confirmed": sorted(self.confirmed)}
 
     def with_level(self, text_id: str, level: str) -> "Corrections":
-        return replace(self, levels={**self.levels, text_id: _checked(level)})
+        return replace(self, levels={**self.levels, text_id: _checked(level)}, confirmed=self.confirmed - {text_id})
+
+    def confirming(self, text_id: str) -> "Corrections":
+        return replace(self, confirmed=self.confirmed | {text_id})
 
     def without(self, text_id: str) -> "Corrections":
         """Go back to what the file says of a text."""

@@ -1,9 +1,11 @@
 """Known levels that the rest of the evidence contradicts."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from textstrata.core.corpus.arrays import values_at
 from textstrata.core.levels.propagation import mix
 from textstrata.core.levels.study import LevelStudy
 
@@ -20,8 +22,11 @@ class Suspect:
     chance: float
 
 
-def find_suspects(study: LevelStudy) -> tuple[Suspect, ...]:
-    """Most doubtful first. The evidence is a text's neighbours and its prior, which leaves its own label out."""
+def find_suspects(study: LevelStudy, confirmed: Collection[str] = ()) -> tuple[Suspect, ...]:
+    """Most doubtful first, without the `confirmed` ids.
+
+    The evidence is a text's neighbours and its prior, which leaves its own label out.
+    """
     levelling = study.levelling
     if not study.is_levelled:
         return ()
@@ -34,5 +39,7 @@ def find_suspects(study: LevelStudy) -> tuple[Suspect, ...]:
     opinion = mix(levelling.prior[rows], levelling.graphs["merged"][rows] @ levelling.probabilities)
     chance = opinion[np.arange(len(rows)), labels.ranks[rows]]
     doubted = (chance < MOST_CHANCE) & (opinion.max(axis=1) > LEAST_ODDS * chance)
+    if confirmed:
+        doubted &= [name not in confirmed for name in values_at(study.corpus.table["id"], rows)]
     order = np.lexsort((study.leveller.analysis.precedence[rows], chance.round(6)))
     return tuple(Suspect(int(rows[at]), int(opinion[at].argmax()), float(chance[at])) for at in order if doubted[at])

@@ -63,20 +63,22 @@ class Validator:
         return self._baseline(name)
 
     def _run_folds(self, settings: LevelSettings) -> tuple[Predictions, Predictions, np.ndarray]:
-        def run(fold: int) -> np.ndarray:
+        def run(fold: int, asked: np.ndarray) -> np.ndarray:
             found = self._levellers[fold].run(self.training[fold], settings)
             prior = found.predicted if found.prior is None else found.prior.argmax(axis=1)
-            return np.column_stack([found.predicted, prior, found.unsure])
+            return np.column_stack([found.predicted, prior, found.unsure])[asked]
 
         predicted, prior, unsure = self._out_of_fold(run).T
         return self._scored(predicted), self._scored(prior), unsure.astype(bool)
 
     def _fit_baseline(self, name: str) -> Predictions:
-        return self._scored(self._out_of_fold(lambda fold: BASELINES[name](self.analysis, self.training[fold])))
+        predict = BASELINES[name]
+        return self._scored(self._out_of_fold(lambda fold, asked: predict(self.analysis, self.training[fold], asked)))
 
-    def _out_of_fold(self, predict: Callable[[int], np.ndarray]) -> np.ndarray:
-        rows = np.flatnonzero(self.labels.known)
-        return np.stack([predict(fold) for fold in range(FOLDS)])[self.folds[rows], rows]
+    def _out_of_fold(self, predict: Callable[[int, np.ndarray], np.ndarray]) -> np.ndarray:
+        held_out = [np.flatnonzero(self.folds == fold) for fold in range(FOLDS)]
+        answers = np.concatenate([predict(fold, asked) for fold, asked in enumerate(held_out)])
+        return answers[np.argsort(np.concatenate(held_out))]
 
     def _scored(self, predicted: np.ndarray) -> Predictions:
         rows = np.flatnonzero(self.labels.known)

@@ -38,5 +38,5 @@ def show_items(items: Sequence[Item], *, key: str) -> None:
         | {"open": bool(item.open), "actions": [(each.label, each.name, bool(each.run)) for each in item.actions]}
         for item in items
     ]
-    if items:
-        components.mount("items", {"items": drawn}, key, {"select": clicked})
+    if items:  # as a tuple, because Streamlit imports pandas to inspect a list
+        components.mount("items", {"items": tuple(drawn)}, key, {"select": clicked})

@@ -24,7 +24,7 @@ def proposed(screen: LevelScreen) -> tuple[int, ...]:
 
 @lru_cache(4)
 def _proposed(analysis: Analysis, labels: Labels, size: int) -> tuple[int, ...]:
-    return tuple(propose(analysis, labels, LISTED, among=np.arange(len(labels.known)) < size).tolist())
+    return tuple(propose(analysis, labels.known, LISTED, among=np.arange(len(labels.known)) < size).tolist())
 
 
 def labelling_tab(screen: LevelScreen) -> None:
@@ -53,11 +53,11 @@ def _proposals(screen: LevelScreen) -> None:
 
 
 def _suspects(screen: LevelScreen) -> None:
-    study, suspects = screen.study, find_suspects(screen.study)
+    study, suspects = screen.study, find_suspects(screen.study, screen.corrections.confirmed)
     if not study.is_levelled:
         reason = "Once two levels have texts, known levels that look wrong are listed here."
     elif not suspects:
-        reason = "None: every known level fits its text's wording and neighbours."
+        reason = "None to check. A known level is listed here if its text's wording and neighbours contradict it."
     else:
         shown = f"the {LISTED} most doubtful of {len(suspects):,}" if len(suspects) > LISTED else "worth a second look"
         reason = f"Their wording and neighbours point to another level: {shown}."
@@ -66,7 +66,8 @@ def _suspects(screen: LevelScreen) -> None:
     for suspect in suspects[:LISTED]:
         name = study.given.names[suspect.suggested]
         accept = Action("Change", f"Change its level to {name}", partial(screen.set_level, suspect.row, name))
-        items.append(screen.item(suspect.row, f"reads like {name}", accept))
+        keep = Action("Keep", "Keep its level, and take it off this list", partial(screen.confirm, suspect.row))
+        items.append(screen.item(suspect.row, f"reads like {name}", accept, keep))
     show_items(items, key="suspects")
 
 

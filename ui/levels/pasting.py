@@ -7,8 +7,9 @@ import streamlit as st
 
 from textstrata.core.levels.explanation import Explanation
 from textstrata.ui import state, text
+from textstrata.ui.levels import scrolling
 from textstrata.ui.levels.scene import Focus
-from textstrata.ui.levels.screen import LevelScreen, reveal_panel
+from textstrata.ui.levels.screen import LevelScreen
 
 MOST_CHARACTERS = 200_000
 # Servers and proxies refuse longer addresses, so a longer text stays in the session and the view only points to it.
@@ -62,4 +63,4 @@ def _submit() -> None:
         state.change({"long_paste": 1, "text": None})
     else:
         state.change({"paste": typed, "text": None})
-    reveal_panel()
+    scrolling.reveal("beside")

@@ -18,12 +18,12 @@ from textstrata.core.levels.study import LevelStudy, is_fully_labelled
 from textstrata.core.levels.subject import Subject
 from textstrata.core.view import View
 from textstrata.ui import caches, controls, shell, state, text
+from textstrata.ui.levels import scrolling
 from textstrata.ui.levels.items import Action, Item
 from textstrata.ui.levels.scene import Nodes
 from textstrata.ui.palette import level_colours
 
 LONGEST_NAME = 120
-REMAKING = ("language", "against")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class LevelScreen:
     def open(self, row: int) -> None:
         """Select a text from further down the page."""
         self.select(row)
-        reveal_panel()
+        scrolling.reveal("beside")
 
     def name(self, row: int) -> str:
         """A text's title, or else its opening words."""
@@ -65,8 +65,8 @@ class LevelScreen:
     def item(self, row: int, detail: str, *actions: Action) -> Item:
         """A text for a list, with the level that the graph shows for it."""
         levelling, rank = self.study.levelling, self.study.levelling.predicted[row]
-        shown = (levelling.labels.names[rank], self.colours[rank]) if self.study.is_levelled else ("", "")
-        return Item(self.name(row), detail, *shown, row == self.selected, partial(self.open, row), actions)
+        level, colour = (levelling.labels.names[rank], self.colours[rank]) if self.study.is_levelled else ("", "")
+        return Item(self.name(row), detail, level, colour, row == self.selected, partial(self.open, row), actions)
 
     def correct(self, change: Callable[[Corrections], Corrections]) -> None:
         """Store a change to the labels. It applies to what is stored now, which another browser may have added to."""
@@ -74,6 +74,9 @@ class LevelScreen:
             shell.workspace().update(
                 self.key, "labels", lambda stored: change(Corrections.from_stored(stored)).to_stored()
             )
+
+    def confirm(self, row: int) -> None:
+        self.correct(lambda stored: stored.confirming(self.study.corpus.record(row)["id"]))
 
     def set_level(self, row: int, level: str | None) -> None:
         """Set a text's level, spelled as on the scale if it is there already, or clear it."""
@@ -103,7 +106,7 @@ def open_screen(key: str, corpus: Corpus, view: View) -> LevelScreen:
 
 def open_usable_screen(key: str, corpus: Corpus) -> LevelScreen:
     """A language or reference that cannot be used is named and dropped, as its control is on the screen itself."""
-    for name in reversed(REMAKING):
+    for name in "against", "language":
         if state.view().get(name):
             try:
                 return open_screen(key, corpus, state.view())
@@ -111,18 +114,6 @@ def open_usable_screen(key: str, corpus: Corpus) -> LevelScreen:
                 text.show(str(error), "error")
                 state.change({name: None})
     return open_screen(key, corpus, state.view())
-
-
-def reveal_panel() -> None:
-    st.session_state.panel_requests = st.session_state.get("panel_requests", 0) + 1
-    st.session_state.panel_wanted = True
-
-
-def scroll_to_panel() -> None:
-    """Bring the panel into view if that was asked for. The count makes the script new, so that it runs again."""
-    if st.session_state.pop("panel_wanted", False):
-        scroll = "document.querySelector('.st-key-beside').scrollIntoView({behavior: 'smooth'})"
-        st.html(f"<script>{scroll} // {st.session_state.panel_requests}</script>", unsafe_allow_javascript=True)
 
 
 def sidebar(corpus: Corpus) -> None:

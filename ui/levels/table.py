@@ -35,8 +35,11 @@ def table_tab(screen: LevelScreen) -> None:
         selection_mode="single-cell",
         column_config={
             "Text": st.column_config.TextColumn(width=300),
+            "Level": st.column_config.TextColumn(help="To sort in the order of your scale, sort by Difficulty."),
             "Confidence": st.column_config.ProgressColumn(min_value=0, max_value=100, format="%d%%", color="#2389a8"),
-            "Difficulty": number(format="%.2f", help="Sort by this to go from the easiest text to the hardest."),
+            "Difficulty": number(
+                format="%.2f", help="Higher is harder. With levels, 0 is the easiest level, 1 the next."
+            ),
             "Flesch-Kincaid": number(format="%.1f", help="The US school grade that the classic formula gives."),
         },
     )

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_PSEUDO_LABELS = 3
-_STIFFNESS = 8
+# Imagined labels that steady each estimate when real ones are few: the spread, the centres and the mix of levels.
+_CAUTION, _STIFFNESS, _EVEN_START = 3, 8, 15
+
 _FAIR = 6.0
 """A fair sample stays under this χ² 19 times in 20."""
 
@@ -31,8 +32,8 @@ class Calibration:
         slope = (targets @ scores + 0.75 * _STIFFNESS) / (targets @ targets + _STIFFNESS)
         line = slope * positions
         centres = line + np.bincount(ranks, scores - line[ranks], len(positions)) / (counts + _STIFFNESS)
-        squares = np.square(scores - centres[ranks]).sum() + 0.25 * _PSEUDO_LABELS
-        spread = float(np.sqrt(squares / (max(len(ranks) - counts.astype(bool).sum() / 2, 1) + _PSEUDO_LABELS)))
+        squares = np.square(scores - centres[ranks]).sum() + 0.25 * _CAUTION
+        spread = float(np.sqrt(squares / (max(len(ranks) - counts.astype(bool).sum() / 2, 1) + _CAUTION)))
 
         def loss(candidate: "Calibration") -> float:
             shares = softmax(candidate.evidence(scores[:2000], votes[:2000]) + np.log(counts + 1))
@@ -53,7 +54,7 @@ def level_mix(evidence: np.ndarray, counts: np.ndarray, unfairness: float) -> np
     estimated from the unlabelled texts themselves, by expectation maximisation.
     """
     hold = float(np.clip(_FAIR / max(unfairness, _FAIR), 0.2, 1))
-    start = (counts + _PSEUDO_LABELS) ** hold
+    start = (counts + _EVEN_START) ** hold
     likelihoods, mix = softmax(evidence), start / start.sum()
     for _ in range(20 if hold < 1 else 0):
         found = mix * (likelihoods.T @ (1 / (likelihoods @ mix))) / len(evidence)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from textstrata.core.levels.space import Space, row_sums, with_data
 from textstrata.core.levels.versions import article_sums
 
-_SHRINKAGE = 12
+SHRINKAGE = 12
 _TILTS = (-3.0, -1.5, 1.5)
 _QUANTILES = (0.05, 0.15, 0.3, 0.5)
 
@@ -33,7 +33,7 @@ class Company:
         """(texts, traits): over a text's terms, the mean of the centred traits of the other texts that hold each."""
         terms, ones = self._terms, np.ones(len(traits))
         others = self._elsewhere("texts", ones)
-        weights = (others > 1.5) / (others + _SHRINKAGE)
+        weights = (others > 1.5) / (others + SHRINKAGE)
         # Most terms occur once, and say nothing; leaving them out keeps the table of sums small.
         repeated = self._totals("texts", ones) > 1.5
         columns = (np.cumsum(repeated, dtype=np.int32) * repeated)[terms.indices]

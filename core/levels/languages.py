@@ -4,6 +4,7 @@ import gzip
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import langcodes
 import msgpack
@@ -84,7 +85,9 @@ def spaced(text: str, language: str) -> str:
         if language == "zh":
             import rjieba
 
-            return " ".join(rjieba.cut(text, False))
+            # The splitter knows simplified characters, which stand one for one for traditional ones.
+            ends = accumulate(map(len, rjieba.cut(text.translate(_simplified()), False)), initial=0)
+            return " ".join(text[start:end] for start, end in pairwise(ends))
         from wordfreq.mecab import mecab_tokenize
 
         return " ".join(mecab_tokenize(text, language))

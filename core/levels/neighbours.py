@@ -53,7 +53,8 @@ def nearest(points: np.ndarray, k: int, precedence: np.ndarray, queries: np.ndar
     centre = points.mean(axis=0)
     points -= centre
     spreads, axes = np.linalg.eigh(points.T @ points)
-    axes = axes[:, spreads >= 1e-12 * spreads[-1]][:, ::-1]
+    # Axes that the points do not spread along can only add to the distance of an outside query.
+    axes = axes[:, (spreads >= 1e-12 * spreads[-1]) | (queries is not None)][:, ::-1]
     # Equal points must stay exactly equal, which a BLAS product does not promise.
     turned = np.einsum("nd,de->ne", points, axes).astype(np.float32)
     asked = turned if queries is None else np.einsum("nd,de->ne", queries - centre, axes).astype(np.float32)

@@ -10,9 +10,9 @@ from textstrata.core.levels.space import with_data
 MOST_VERSIONS = 32
 """A larger group is a series or a source, not one article."""
 
-_COSINE = 0.45
-_SHORT_COSINE = 0.9
-_FEW_WORDS = 40
+_SIZES, _COSINES = (15, 45), (0.9, 0.45)
+"""The TF-IDF cosine that makes two texts versions falls as the smaller one's different words grow in number."""
+
 _RARE = 40
 _CHUNK = 2048
 
@@ -86,5 +86,5 @@ def _alike_pairs(words: csr_array) -> np.ndarray:
 def _likeness(first: csr_array, second: csr_array) -> np.ndarray:
     """Row by row, the cosine if it is high enough for versions, else 0. Short texts are often alike by chance."""
     cosines = first.multiply(second).sum(axis=1)
-    short = np.minimum(np.diff(first.indptr), np.diff(second.indptr)) < _FEW_WORDS
-    return cosines * (cosines >= np.where(short, _SHORT_COSINE, _COSINE))
+    sizes = np.minimum(np.diff(first.indptr), np.diff(second.indptr))
+    return cosines * (cosines >= np.interp(sizes, _SIZES, _COSINES))

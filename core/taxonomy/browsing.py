@@ -39,6 +39,12 @@ class Trend(NamedTuple):
     shares: np.ndarray
 
 
+def spans_corpus(taxonomy: Taxonomy) -> bool:
+    """Whether its papers are the whole corpus, as for an overview or a term list."""
+    topics = taxonomy.reasons.graph.topics if taxonomy.reasons else None
+    return topics is not None and len(taxonomy.query_documents) == len(topics.topics_of.offsets) - 1
+
+
 def find_topic(taxonomy: Taxonomy, key: str) -> Topic | None:
     return next((topic for topic in taxonomy.topics if topic.key == key), None)
 

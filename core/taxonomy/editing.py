@@ -122,7 +122,8 @@ class _Draft:
         shown = list(parents)
         numbers = {ROOT: ROOT} | {node: at for at, node in enumerate(shown)}
         order = display_order(np.array([numbers[parents[node]] for node in shown]), -np.array(shown))
-        topics, columns = [], {}
+        topics: list[Topic] = []
+        columns: dict[int, int] = {}
         for node in (shown[at] for at in order):
             topic, parent = self.tree.topics[node], parents[node]
             columns[node] = len(topics)

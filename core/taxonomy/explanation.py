@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textstrata.core.taxonomy.browsing import find_topic, shared_papers
+from textstrata.core.taxonomy.browsing import find_topic, shared_papers, spans_corpus
 from textstrata.core.taxonomy.study import counted, percent
 from textstrata.core.taxonomy.tree import Taxonomy, Topic
 
@@ -38,7 +38,7 @@ def explain(taxonomy: Taxonomy, topic: Topic, unedited: Taxonomy) -> Explanation
         sentences.append("The two fell in one part when the topic graph was split, and the parent names that part.")
     if not len(topic.documents):
         sentences.append("No paper mentions it, so only its wording places it.")
-    elif len(rows) < len(taxonomy.reasons.graph.topics.topics_of.offsets) - 1:  # not the whole corpus
+    elif parent or not spans_corpus(taxonomy):
         shared = shared_papers(topic.documents, rows)
         sentences.append(
             f"Of its {counted(len(topic.documents), 'paper')}, {shared:,} ({percent(shared / len(topic.documents))}) "

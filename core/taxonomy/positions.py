@@ -1,6 +1,7 @@
-"""Where each topic is drawn in the topic graph, and which of its many links are."""
+"""Where each topic is drawn in the icicle and the topic graph, and which of its many links are."""
 
 import zlib
+from collections import Counter, defaultdict
 
 import numpy as np
 from scipy.sparse import csr_array, triu
@@ -9,6 +10,24 @@ from textstrata.core.layout import embed
 from textstrata.core.taxonomy.tree import Taxonomy
 
 LINKS_PER_TOPIC = 2
+
+
+def block_shares(taxonomy: Taxonomy) -> dict[str | None, float]:
+    """Each topic's share of the icicle's height. Siblings divide their parent's by the topics that they hold.
+
+    The counts are damped, or small branches would have no room for their names.
+    """
+    held: Counter[str | None] = Counter()
+    weights: dict[str, float] = {}
+    totals: dict[str | None, float] = defaultdict(float)
+    for topic in reversed(taxonomy.topics):
+        held[topic.parent] += held[topic.key] + 1
+        weights[topic.key] = 4 + held[topic.key] ** 0.5
+        totals[topic.parent] += weights[topic.key]
+    shares: dict[str | None, float] = {None: 1.0}
+    for topic in taxonomy.topics:
+        shares[topic.key] = shares[topic.parent] * weights[topic.key] / totals[topic.parent]
+    return shares
 
 
 def strongest_links(taxonomy: Taxonomy) -> csr_array:

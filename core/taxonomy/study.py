@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from textstrata.core.taxonomy.browsing import subtopics
+from textstrata.core.taxonomy.browsing import spans_corpus, subtopics
 from textstrata.core.taxonomy.curation import Curation
 from textstrata.core.taxonomy.editing import apply_edits
 from textstrata.core.taxonomy.errors import NoTree
 from textstrata.core.taxonomy.pipeline import Taxonomist
-from textstrata.core.taxonomy.query import OVERVIEW
 from textstrata.core.taxonomy.settings import TaxonomySettings
 from textstrata.core.taxonomy.tree import Taxonomy
 from textstrata.core.taxonomy.words import normalise
@@ -96,7 +95,7 @@ def finding(taxonomy: Taxonomy) -> str:
     """The result in one plain sentence."""
     branches = sum(topic.parent is None for topic in taxonomy.topics)
     papers, share = counted(len(taxonomy.query_documents), "paper"), taxonomy.coverage
-    scope = f"all {papers}" if taxonomy.root == OVERVIEW else f"the {papers} on “{taxonomy.root}”"
+    scope = f"all {papers}" if spans_corpus(taxonomy) else f"the {papers} on “{taxonomy.root}”"
     return (
         f"{counted(len(taxonomy.topics), 'topic')} in {counted(branches, 'branch', 'branches')} "
         f"cover{'s' * (len(taxonomy.topics) == 1)} {percent(share)} of {scope}."

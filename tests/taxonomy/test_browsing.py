@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.taxonomy.browsing import Catalogue, path_to, related, subtopics
-from textstrata.core.taxonomy.positions import positions, strongest_links
+from textstrata.core.taxonomy.positions import block_shares, positions, strongest_links
 from textstrata.core.taxonomy.tree import Taxonomy, Topic
 
 RECORDS = [
@@ -56,6 +56,12 @@ def test_path_subtopics_and_related_topics():
     a, b, c, d, e = topics
     assert (path_to(tree, c), path_to(tree, d), subtopics(tree, a), subtopics(tree, e)) == ([a, b], [], [b, c], [])
     assert related(tree, b, 5) == [(e, 1), (d, 1)]
+
+
+def test_the_blocks_of_the_icicle_fill_their_parents():
+    parents = {"a": None, "b": "a", "c": "a", "d": "a", "e": "a", "f": None}
+    tree = Taxonomy("root", tuple(Topic(key, key, parent, None) for key, parent in parents.items()), None, None)
+    assert block_shares(tree) == pytest.approx({None: 1, "a": 0.6, "f": 0.4} | dict.fromkeys("bcde", 0.15))
 
 
 def test_the_topic_graph_keeps_each_topics_strongest_links_and_a_branch_together(sample_trees):

@@ -75,6 +75,7 @@ def test_stop_phrases_and_terms(sample_trees):
     assert any("neural" in label for label in labels(VIEW, Curation()))
     assert not any("neural" in label for label in labels(VIEW, Curation().stopping([" Neural ", ""])))
     assert labels(VIEW, Curation(terms=TERMS)) == set(TERMS)
+    assert "of all 4,000 papers" in finding(curated_taxonomy(sample_trees, VIEW, Curation(terms=TERMS)))
     assert labels(VIEW.changed({"terms": "off"}), Curation(terms=TERMS)) == labels(VIEW, Curation())
 
 

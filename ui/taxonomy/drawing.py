@@ -27,6 +27,9 @@ def picture(screen: TaxonomyScreen) -> None:
         if topic and parent:
             screen.edit(Edit("move", topic.key, topic.label, parent.key, parent.label), topic.key)
 
+    def zoom(point: dict[str, Any]) -> None:
+        select(None if point["id"] == pictures.ROOT_ID else point["id"])
+
     if kind == "tree":
         data = pictures.outline(taxonomy, identity=identity, selected=selected, height=TREE_HEIGHT, colouring=colouring)
         handlers = {"select": lambda event: select(event["key"]), "move": move}
@@ -34,7 +37,7 @@ def picture(screen: TaxonomyScreen) -> None:
     elif kind == "icicle":
         with st.container(key="icicle-frame"):
             icicle = pictures.icicle(taxonomy, height=0, selected=screen.view.get("topic"), colouring=colouring)
-            components.chart(icicle, key="icicle", on_select=lambda point: select(point["id"]))
+            components.chart(icicle, key="icicle", on_select=zoom)
             if colouring:
                 entry = '<span><i style="background: {1}"></i>{0}</span>'
                 entries = "".join(entry.format(escape(name), colour) for name, colour in colouring.legend)

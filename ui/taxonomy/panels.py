@@ -17,7 +17,7 @@ STEPS = {
     "k_min": "it meets (shares a paper with) at least k_min other topics",
     "s_min": "it has at least s_min such meetings in all",
     "Leading and distinct": "among the most relevant, and no near copy of another",
-    "In the tree": "the best of those that are left",
+    "In the tree": "at most this many of the best; in the refined method, only with a convincing parent",
 }
 
 

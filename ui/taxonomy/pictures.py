@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from plotly.colors import hex_to_rgb, unlabel_rgb
 from plotly.graph_objects import Figure
 
-from textstrata.core.taxonomy.positions import positions, strongest_links
+from textstrata.core.taxonomy.positions import block_shares, positions, strongest_links
 from textstrata.core.taxonomy.tree import Taxonomy
 from textstrata.ui.figures import figure, literal
 from textstrata.ui.networks import network
@@ -77,34 +78,37 @@ def outline(
 
 
 def icicle(taxonomy: Taxonomy, *, height: int = 500, selected: str = "", colouring: Colouring | None = None) -> Figure:
-    """Each topic takes one share of the height, so a branch's size is its number of topics.
-
-    It is zoomed in on the `selected` topic or, if that has nothing under it, on its parent.
-    """
+    """Zoomed in on the `selected` topic or, if that has nothing under it, on its parent."""
     topics, colours = taxonomy.topics, (colouring or by_branch(taxonomy)).colours
     parents = {topic.key: topic.parent or ROOT_ID for topic in topics}
-    zoom = selected if selected in parents.values() else parents.get(selected, ROOT_ID)
+    inner, shares = set(parents.values()), block_shares(taxonomy)
+    fills = [ROOT_COLOUR, *(colours[key] for key in parents)]
+    labels = [("<b>{}</b>" if each.key == selected else "{}").format(literal(each.label)) for each in topics]
     trace = {
         "type": "icicle",
-        "ids": [ROOT_ID, *(topic.key for topic in topics)],
+        "ids": [ROOT_ID, *parents],
         "parents": ["", *parents.values()],
-        "labels": [literal(taxonomy.root), *(literal(topic.label) for topic in topics)],
-        "values": [0] + [1] * len(topics),
+        "labels": [literal(taxonomy.root), *labels],
+        "values": [0, *(0 if key in inner else shares[key] for key in parents)],
         "customdata": [len(taxonomy.query_documents), *(len(topic.documents) for topic in topics)],
-        "marker": {
-            "colors": [ROOT_COLOUR, *(colours[topic.key] for topic in topics)],
-            "line": {"width": [0.5, *(4 if key == selected else 0.5 for key in parents)]},
-        },
-        "level": zoom,
+        "level": selected if selected in inner else parents.get(selected, ROOT_ID),
+        "marker": {"colors": fills, "line": {"width": 0.5}},
+        "textfont": {"color": list(map(_ink, fills)), "size": 12},
+        "textposition": "middle left",
         "pathbar": {"thickness": 22},
         "hovertemplate": "%{label}<br>%{customdata:,} papers<extra></extra>",
         "leaf": {"opacity": 1},
         "maxdepth": 3,
         "sort": False,
     }
-    return figure(
-        [trace], height=height, uniformtext={"minsize": 11, "mode": "hide"}, margin={"l": 0, "r": 0, "t": 26, "b": 0}
-    )
+    margin = {"l": 0, "r": 0, "t": 26, "b": 0}
+    return figure([trace], height=height, uniformtext={"minsize": 10, "mode": "hide"}, margin=margin)
+
+
+def _ink(fill: str) -> str:
+    """Black or white, whichever is easier to read on a colour."""
+    channels = np.array(hex_to_rgb(fill) if fill.startswith("#") else unlabel_rgb(fill)) / 255
+    return "black" if channels**2.2 @ (0.2126, 0.7152, 0.0722) > 0.2 else "white"
 
 
 def topic_graph(

@@ -17,7 +17,7 @@ def query_box(taxonomist: Taxonomist, curation: Curation) -> None:
     method, trail, index = view.value("taxonomy.method"), trail_of(view), taxonomist.index
     data = {"query": query_of(taxonomist, view, curation), "trail": tuple(trail), "suggestions": (), "topics": ()}
     if not uses_terms(view, curation):  # where the query only names the root
-        data["suggestions"] = tuple(taxonomist.suggestions(SUGGESTIONS, method))
+        data["suggestions"] = ("", *taxonomist.suggestions(SUGGESTIONS, method))
         data["topics"] = caches.result(
             ("completions", index.corpus.digest, method), lambda: tuple(index.topics(method).labels[:COMPLETIONS])
         )

@@ -1,7 +1,7 @@
 """What the parts of the Taxonomy screen work on: the open index, and the tree that the view asks for."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from textstrata.core.taxonomy.curation import Curation, Edit
 from textstrata.core.taxonomy.index import index_for
 from textstrata.core.taxonomy.pipeline import Taxonomist
 from textstrata.core.taxonomy.settings import TaxonomySettings
-from textstrata.core.taxonomy.study import curated_taxonomy, query_of
+from textstrata.core.taxonomy.study import curated_taxonomy, query_of, uses_terms
 from textstrata.core.taxonomy.tree import Taxonomy, Topic
 from textstrata.core.topic_levels import DocumentLevels, can_be_levelled
 from textstrata.core.view import View
@@ -102,7 +102,8 @@ def open_screen(key: str, corpus: Corpus, view: View) -> TaxonomyScreen:
     taxonomist, curation = open_taxonomist(key, corpus), open_curation(key)
     outcome: Taxonomy | InputError
     try:
-        outcome = curated_taxonomy(taxonomist, view, curation)
+        with st.spinner("Looking for your terms in every record") if uses_terms(view, curation) else nullcontext():
+            outcome = curated_taxonomy(taxonomist, view, curation)
     except InputError as error:
         outcome = error
     levels = None

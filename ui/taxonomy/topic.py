@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from textstrata.core.taxonomy.browsing import own_label, path_to, related, shared_papers, subtopics
+from textstrata.core.taxonomy.browsing import own_label, path_to, related, shared_papers, spans_corpus, subtopics
 from textstrata.core.taxonomy.explanation import explain
 from textstrata.core.taxonomy.study import counted, rerooted, trail_of, unedited_taxonomy, uses_terms
 from textstrata.core.topic_levels import can_be_levelled
@@ -26,7 +26,7 @@ ORDERS = (("best", "Best match first"), ("easiest", "Easiest to read first"))
 def heading(screen: TaxonomyScreen, key: str, listing: Mapping[str, Any] | None = None) -> None:
     taxonomy, topic = screen.taxonomy, screen.selected
     facts = counted(len(topic.documents), "paper")
-    if len(taxonomy.query_documents) < len(screen.corpus):
+    if not spans_corpus(taxonomy):
         facts += f", {shared_papers(topic.documents, taxonomy.query_documents):,} of them on the query"
     data = {
         "key": topic.key,

@@ -25,7 +25,8 @@ class QueryBox {
     const named = (text) => text || "Overview";
     const chips = trail.length
       ? trail.map((step, at) => button(named(step), `Back to ${named(step)}`, () => this.report("back", { at }))).reverse()
-      : ["", ...suggestions].filter((each) => each !== query).map((each) => button(named(each), named(each), () => this.run(each)));
+      : suggestions.filter((each) => each !== query).map((each) => button(named(each), named(each), () => this.run(each)));
+    this.beside.hidden = !chips.length;
     this.beside.replaceChildren(element("span", { className: "ts-quiet" }, trail.length ? "← Back to" : "Try"), ...chips);
   }
 
@@ -33,7 +34,7 @@ class QueryBox {
     const typed = this.input.value.trim().toLowerCase();
     const browsing = !typed || this.input.value === this.query;
     const starts = (name) => ` ${name.toLowerCase().replaceAll("-", " ")}`.includes(` ${typed.replaceAll("-", " ")}`);
-    this.offers = browsing ? ["", ...this.suggestions] : this.topics.filter(starts).slice(0, MOST_OFFERED);
+    this.offers = browsing ? this.suggestions : this.topics.filter(starts).slice(0, MOST_OFFERED);
     this.list.replaceChildren(...this.offers.map((name, at) =>
       element("div", { id: `offer-${at}`, role: "option", onclick: () => this.run(name) }, name || "Overview of the whole corpus")));
     // Fixed, since the row that holds the box cuts off whatever leaves it.

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textstrata.core.taxonomy.linking import SURE_CHANCE, confidence, link_tree
+from textstrata.core.taxonomy.settings import TaxonomySettings
 from textstrata.core.taxonomy.tree import ROOT, display_order
 
 EVEN_CHANCE = 0.15  # a link with this chance of being the very best counts as half convincing
@@ -19,9 +20,9 @@ LARGEST_SHARE = 0.3
 SMALLEST_OFFSHOOT = 4
 
 LEADING = 40  # so many topics are shown in any case, and the most relevant need less confidence
-LEADING_CONFIDENCE = 0.04
-LEAST_CONFIDENCE = 0.13
-FEW_DOCUMENTS = 3  # evidence from so few documents must be twice as strong
+LEADING_CONFIDENCE = 0.05
+LEAST_CONFIDENCE = 0.17
+SLIGHT_TIE = 1.2  # a topic tied so slightly to the query needs twice the confidence, and any slighter is left out
 
 
 def _fit(chance: np.ndarray) -> np.ndarray:
@@ -83,13 +84,13 @@ def balanced(chances: csr_array, heads: np.ndarray, count: int) -> np.ndarray:
 
 
 def well_placed(
-    chances: csr_array, heads: np.ndarray, relevance: np.ndarray, frequency: np.ndarray, size: int
+    chances: csr_array, heads: np.ndarray, relevance: np.ndarray, ties: np.ndarray, size: int
 ) -> np.ndarray:
     """Up to `size` positions, ascending, that best combine relevance with a convincing place. None lacks its parent."""
     parents = link_tree(chances, heads)
     sure, leading = confidence(chances, parents), np.arange(len(parents)) < LEADING
-    needed = np.where(leading, LEADING_CONFIDENCE, LEAST_CONFIDENCE) * (1 + FEW_DOCUMENTS / frequency)
-    fit, convincing, order = _fit(sure), sure >= needed, _below_the_top(parents)
+    needed = np.where(leading, LEADING_CONFIDENCE, LEAST_CONFIDENCE) * (1 + SLIGHT_TIE / ties)
+    fit, convincing, order = _fit(sure), (sure >= needed) & (leading | (ties >= SLIGHT_TIE)), _below_the_top(parents)
     for child in order:
         convincing[child] &= convincing[parents[child]]
         fit[child] *= fit[parents[child]] ** 0.5
@@ -97,7 +98,8 @@ def well_placed(
     for child in order[::-1]:
         if convincing[child] == convincing[parents[child]]:
             merit[parents[child]] = max(merit[parents[child]], np.nextafter(merit[child], np.inf))
-    return np.sort(np.lexsort((-merit, ~convincing))[: min(max(int(convincing.sum()), LEADING), size)])
+    least = LEADING + 2 * max(size - TaxonomySettings.max_topics, 0)  # who asks for a large tree wants the doubtful too
+    return np.sort(np.lexsort((-merit, ~convincing))[: min(max(int(convincing.sum()), least), size)])
 
 
 def _below_the_top(parents: np.ndarray) -> list[int]:

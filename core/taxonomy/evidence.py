@@ -26,22 +26,23 @@ class Cue(NamedTuple):
 
 CUES = {
     "contains": Cue(0.50, 0.50, "Its name contains the parent's"),
-    "contained": Cue(-5.71, -6.11, "The parent's name does not contain its own"),
-    "unshared": Cue(-1.25, -0.33, "The parent's name has few words that its own lacks"),
+    "contained": Cue(-5.73, -6.09, "The parent's name does not contain its own"),
+    "unshared": Cue(-1.25, -0.32, "The parent's name has few words that its own lacks"),
     "mentions": Cue(0.39, 0.00, "Its papers use the parent's words"),
     "mentions all": Cue(0.37, 0.40, "Its papers use every one of the parent's words"),
-    "mentioned": Cue(0.43, 0.19, "The parent's papers use its words"),
-    "together": Cue(0.20, 0.07, "They share more papers than chance would give"),
-    "covers": Cue(2.24, 3.36, "The parent is in many of its papers"),
-    "dependent": Cue(-2.79, -1.96, "The parent does not depend on it"),
-    "context": Cue(2.10, 1.43, "Their papers have a similar vocabulary"),
-    "example": Cue(3.37, 2.44, "Authors give it as an example or kind of the parent"),
+    "mentioned": Cue(0.43, 0.20, "The parent's papers use its words"),
+    "together": Cue(0.19, 0.06, "They share more papers than chance would give"),
+    "covers": Cue(2.22, 3.34, "The parent is in many of its papers"),
+    "dependent": Cue(-2.74, -1.92, "The parent does not depend on it"),
+    "context": Cue(2.08, 1.40, "Their papers have a similar vocabulary"),
+    "example": Cue(3.38, 2.45, "Authors give it as an example or kind of the parent"),
     "field": Cue(0.60, 0.55, "Authors speak of work “in” the parent, as of a field"),
-    "repeated": Cue(-0.95, -1.04, "Papers name the parent in passing, as background"),
-    "meaning": Cue(0.00, 3.24, "The embedding model finds their names close in meaning"),
+    "repeated": Cue(-0.94, -1.04, "Papers name the parent in passing, as background"),
+    "meaning": Cue(0.00, 3.25, "The embedding model finds their names close in meaning"),
     "central": Cue(0.00, 0.16, "The embedding model finds the parent central to the topics"),
-    # Mined topics, unlike a user's terms, include many too slight to be parents. These two were set, not fitted.
+    # Mined topics, unlike a user's terms, include many too slight to be parents. These were set, not fitted.
     "slight": Cue(-4, -4, "The parent is an established topic"),
+    "sibling": Cue(-1, -1, "The two are not just different kinds of the query"),
     "smaller": Cue(-0.5, -0.5, "The parent is in at least as many papers"),
 }
 
@@ -118,6 +119,7 @@ class _Wording:
         self._stems, _ = incidence(map(stem, name) for name in names)
         words, spelled = incidence(names)
         lengths = np.diff(words.indptr)
+        self._kinds = np.array([not query.words.isdisjoint(wording[-1:]) for wording in graph.wordings])
         self._words = words.astype(bool)
         self._nth_words = [words.indices[words.indptr[:-1] + np.minimum(n, lengths - 1)] for n in range(lengths.max())]
         self._mean_over_name = csr_array(diags_array(1 / words.sum(axis=1)) @ words)
@@ -132,8 +134,10 @@ class _Wording:
     def cues(self, children: np.ndarray) -> dict[str, np.ndarray]:
         shared, sizes = (self._stems[children] @ self._stems.T).toarray(), self._stems.sum(axis=1)
         use = self._use[children].toarray() - self._excess * ~self._words[children].toarray() - self._mean_use
-        return {
-            "contains": ((shared == sizes) & (shared < sizes[children, None])).astype(np.float32),
+        contains = (shared == sizes) & (shared < sizes[children, None])
+        siblings = self._kinds & self._kinds[children, None] & ~contains
+        return ({"sibling": siblings.astype(np.float32)} if self._kinds.any() else {}) | {
+            "contains": contains.astype(np.float32),
             "contained": ((shared == sizes[children, None]) & (shared < sizes)).astype(np.float32),
             "unshared": np.log((1 + sizes - shared) / 3),
             "mentions": (self._mean_over_name @ use.T).T,

@@ -20,6 +20,7 @@ from textstrata.core.taxonomy.partition import partition_tree
 from textstrata.core.taxonomy.profiles import Profiler
 from textstrata.core.taxonomy.query import OVERVIEW, Query, resolve_query
 from textstrata.core.taxonomy.reasons import Reasons
+from textstrata.core.taxonomy.relevance import ties_to
 from textstrata.core.taxonomy.selection import (
     Selection,
     apply_thresholds,
@@ -34,7 +35,7 @@ from textstrata.core.taxonomy.weights import Subgraph
 
 DEFAULTS = TaxonomySettings()
 CACHED = 16  # results kept of each stage
-POOL_PERCENT = 175  # of the size: the refined method weighs more topics than it shows
+SPARE_TOPICS = 150  # the refined method weighs more topics than it shows
 WORTH_SUGGESTING = 30  # topics
 TERMS_NAMED = 5
 
@@ -150,7 +151,7 @@ class Taxonomist:
             selection = self._selected(self.index.topics(method), query, related, *_thresholds(settings))
             pool = size
             if method == "refined":
-                pool = max(size, DEFAULTS.max_topics) * POOL_PERCENT // 100
+                pool = max(size, DEFAULTS.max_topics) + SPARE_TOPICS
                 selection = self._distinct(query, selection, pool)
             material = self._gathered(query, method, tuple(selection.ids[:pool]), tuple(selection.relevance[:pool]))
             tree = self._arrange(query, material, settings, size)
@@ -197,13 +198,14 @@ def _thresholds(settings: TaxonomySettings) -> tuple[int, int, int]:
 
 def _outline(material: Material, max_branches: int, size: int | None) -> Outline:
     """Decided at the default λ, so that the λ sliders move topics without changing which are shown."""
-    assert material.candidates
+    assert material.evidence and material.candidates
     chances = material.candidates.chances()
     heads = choose_heads(chances, material.relevance, max_branches)
     kept = np.arange(len(material.graph))
     if size is not None:
         heads = balanced(chances, heads, max_branches)
-        kept = well_placed(chances, heads, material.relevance, material.graph.frequency, size)
+        ties = ties_to(material.evidence.query, material.graph.topics, material.graph.ids)
+        kept = well_placed(chances, heads, material.relevance, ties, size)
     return Outline(kept, material.graph.among(kept), np.searchsorted(kept, heads[np.isin(heads, kept)]))
 
 

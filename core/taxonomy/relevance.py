@@ -7,10 +7,16 @@ from textstrata.core.taxonomy.topics import TopicSet
 
 LEAST_COUNT = 2
 LEAST_LIFT = 2.0
-LEAST_TIE = 0.6  # count × share: a topic that is mostly found elsewhere must be met more often
+LEAST_TIE = 0.6
 WIDEST_QUERY = 0.3  # share of the corpus; beyond it, lift could not reach its threshold
 TITLED_ENOUGH = 0.3  # share of a topic's documents
 LONE_WORD = 0.5  # one word is often ambiguous, and its count is that of several topics
+
+
+def ties_to(query: Query, topics: TopicSet, ids: np.ndarray) -> np.ndarray:
+    """count × share: a topic that is mostly found elsewhere must be met more often to be as closely tied."""
+    frequency = topics.frequency[ids]
+    return frequency if query.counts is None else query.counts[ids] ** 2 / frequency
 
 
 def relevance_to(query: Query, topics: TopicSet, ids: np.ndarray) -> np.ndarray:
@@ -25,4 +31,6 @@ def relevance_to(query: Query, topics: TopicSet, ids: np.ndarray) -> np.ndarray:
     lift = share / min(size / (len(topics.topics_of.offsets) - 1), WIDEST_QUERY)
     # The more documents, the more topics reach a given count by accident: 3 are needed from 160, and 6 from 6,250.
     typical = (counts >= max(LEAST_COUNT, (size / 10) ** 0.25)) & (lift >= LEAST_LIFT)
-    return np.where(typical & (counts * share >= LEAST_TIE), counts * np.log(lift) * share**0.25 * standing, 0)
+    return np.where(
+        typical & (ties_to(query, topics, ids) >= LEAST_TIE), counts * np.log(lift) * share**0.25 * standing, 0
+    )

@@ -1,7 +1,9 @@
 """One topic for each sense. The index merges what is always the same; this drops what is the same given a query."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -12,8 +14,9 @@ from textstrata.core.taxonomy.query import Query
 from textstrata.core.taxonomy.topics import TopicSet
 from textstrata.core.taxonomy.weights import wording_of
 
-FILLING = frozenset(map(stem, ["automated", "automatic", "based", "for", "level", "of", "system"]))
+FILLING = frozenset(map(stem, ["automated", "automatic", "based", "driven", "for", "level", "of", "system"]))
 SYNONYMS = {
+    "assignment": "allocation",
     "assessment": "evaluation",
     "comprehension": "understanding",
     "corpus": "data",
@@ -21,6 +24,7 @@ SYNONYMS = {
     "evolving": "dynamic",
     "forecasting": "prediction",
     "imagery": "image",
+    "recommender": "recommendation",
     "synthesis": "generation",
 }
 FULLER_NAME_SHARE = 0.15
@@ -47,6 +51,7 @@ class _Names:
     def __init__(self, profiler: Profiler, query: Query, topics: TopicSet, ids: np.ndarray) -> None:
         self.profiler, self.query, self.topics, self.ids = profiler, query, topics, ids.tolist()
         self.counts = (topics.frequency if query.counts is None else query.counts)[ids].tolist()
+        self._find = cache(topics.find)
         self.wordings = [wording_of(topics.labels[each]) for each in self.ids]
 
     def one_for_each_sense(self) -> set[int]:
@@ -54,7 +59,7 @@ class _Names:
         implied = set(map(_meaning, self.query.words)) | FILLING
         senses: defaultdict[frozenset[str], list[int]] = defaultdict(list)
         for place, wording in enumerate(self.wordings):
-            named = senses[frozenset(map(_meaning, wording)) - implied]
+            named = senses[frozenset(map(_meaning, self._in_full(place))) - implied]
             rival = next((other for other in named if self._alike(place, other)), None)
             if rival is None:
                 named.append(place)
@@ -72,17 +77,23 @@ class _Names:
                     yield part
 
     def overqualified(self, kept: set[int]) -> Iterator[int]:
-        """Of two names that differ by a modifier which goes without saying ("3D point cloud"), the lesser."""
+        """Of two names that differ by a word which goes without saying ("3D point cloud"), the lesser."""
         places = {self.wordings[place]: place for place in kept}
         query = None if self.query.topic is None else wording_of(self.topics.labels[self.query.topic])
         for longer in kept:
             wording, words = self.wordings[longer], self.topics.words(self.ids[longer])
-            for at, modifier in enumerate(words[:-1]):
+            for at, extra in enumerate(words if len(words) > 2 else words[:-1]):
                 rest = wording[:at] + wording[at + 1 :]
-                if rest == query and self._profile_of(self.query.topic).share(modifier) >= NEARLY_ALWAYS:
+                if rest == query and self._profile_of(self.query.topic).share(extra) >= NEARLY_ALWAYS:
                     yield longer
-                elif rest in places and self._profile_of(self.ids[places[rest]]).share(modifier) >= NEARLY_ALWAYS:
+                elif rest in places and self._profile_of(self.ids[places[rest]]).share(extra) >= NEARLY_ALWAYS:
                     yield places[rest] if len(rest) == 1 else max(longer, places[rest])
+
+    def _in_full(self, place: int) -> Iterator[str]:
+        """Its words, with acronyms spelled out."""
+        for part in re.split(r"[ -]", self.topics.labels[self.ids[place]]):
+            topic = self._find(part) if len(part) > 1 and part.removesuffix("s").isupper() else None
+            yield from wording_of(part if topic is None else self.topics.labels[topic])
 
     def _profile_of(self, topic: int | None) -> Profile:
         return self.profiler.profile(self.topics, topic)
@@ -100,7 +111,7 @@ class _Names:
 
     def _alike(self, place: int, other: int) -> bool:
         """Stems can mislead: "star-forming galaxy" is not "star formation", nor "clustering" always "cluster"."""
-        one, two = self.wordings[place], self.wordings[other]
+        one, two = list(self._in_full(place)), list(self._in_full(other))
         if set(one) <= set(two) or set(two) <= set(one):
             return True
         if _meaning(one[-1]) != _meaning(two[-1]):

@@ -33,7 +33,7 @@ def levels(key: str, corpus: Corpus) -> None:
     from textstrata.ui.levels.screen import open_screen, open_usable_screen, sidebar
 
     sidebar(corpus)
-    with st.container():
+    with st.container(key="opening"):
         screen = open_usable_screen(key, corpus)
     _tabs(
         lambda: level_pair.show(partial(open_screen, key, corpus)),
@@ -48,7 +48,7 @@ def taxonomy(key: str, corpus: Corpus) -> None:
     from textstrata.ui.taxonomy.query_box import query_box
     from textstrata.ui.taxonomy.screen import open_curation, open_taxonomist, sidebar
 
-    with st.container():
+    with st.container(key="opening"):
         taxonomist, curation, view = open_taxonomist(key, corpus), open_curation(key), state.view()
     sidebar(taxonomist)
     query_box(taxonomist, curation)

@@ -67,6 +67,8 @@ def _grid(study: LevelStudy) -> None:
 def grid_finding(grid: AccuracyGrid, across: Sweep, up: Sweep) -> str:
     scores = grid.accuracy
     best, own = scores.values[scores.best], own_cell(across, up)
+    if not scores.gaps.any():
+        return f"Every β and k scores {best:.1%} here: they change too few texts to matter."
     if scores.could_be_best.all():
         return f"No β or k is clearly better than another: {scores.values.min():.1%} to {best:.1%} is within the noise."
     leader = f"{best:.1%} at {spelled(grid_cells(across, up)[scores.best])}"

@@ -24,9 +24,7 @@ def export_menu(screen: TaxonomyScreen) -> None:
         return
     taxonomy, corpus = screen.taxonomy, screen.corpus
     stem = "-".join(re.findall(r"\w+", taxonomy.root.lower()))[:60] or "taxonomy"
-    download = partial(
-        menu.container(gap=None).download_button, on_click="ignore", type="tertiary", icon=":material/download:"
-    )
+    download = partial(menu.download_button, on_click="ignore", type="tertiary", icon=":material/download:")
     for extension, (label, mime) in FORMATS.items():
         download(label, partial(export_taxonomy, taxonomy, corpus, extension), stem + extension, mime)
     download(

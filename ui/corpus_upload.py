@@ -56,6 +56,7 @@ def preview(uploads: Sequence[UploadedFile]) -> bool:
         text.show(str(reading).replace(" (--text-column)", " below"), "error")
         if draft.files:
             _columns(draft)
+        st.space("small")
         return False
     corpus = reading.corpus
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -6,7 +6,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import IO
 
 import numpy as np
@@ -22,6 +22,7 @@ BLOCK_CHARACTERS = 1 << 22
 HEAD_CHARACTERS = 1 << 17
 DELIMITED = ("CSV", "TSV")
 _LONGEST_LINE = 4 * limits.TEXT_CHARACTERS
+_QUOTED = re.compile(r'(?s)\A *"(.*)" *\Z')
 _BY_FIELD = re.compile(r'(?m)^"?TITLE"?([,;]).*\n"?(?:ORIGINAL TITLE|AUTHOR NAMES|SOURCE|ABSTRACT)"?\1')
 csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_LINE))
 
@@ -89,11 +90,19 @@ def _layout(head: str, delimiter: str) -> Layout:
     rows, ends = [row for row, _ in numbered] or [[]], [0, *(end for _, end in numbered), 0]
     start, has_header = find_header(rows)
     header = rows[start] or [""]
+    if has_header and _has_row_names(header, rows[start + 1 : -1] or rows[start + 1 :]):
+        header = ["", *header]
     widths = Counter(len(row) for row in rows[start:] if row)
     evenness = (widths[len(header)] + widths[len(header) + 1] / 2) / max(widths.total(), 1)
     names = distinct_names(header if has_header else [""] * len(header))
     roles = roles_in(header) if has_header else set()
     return Layout(delimiter, names, start, has_header, ends[start + has_header], roles, evenness)
+
+
+def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
+    """R numbers the rows in a first column that has no header, not even a blank one."""
+    numbered = all(len(row) == len(header) + 1 and row[0] == str(number) for number, row in enumerate(rows, 1))
+    return numbered and any(row[-1] for row in rows) and bool(roles_in(header[:1]) & {"title", "text"})
 
 
 def _batches(file: File, layout: Layout) -> Iterator[Batch]:
@@ -189,28 +198,47 @@ def _rows(lines: deque[str], stream: IO[str], layout: Layout, row: int) -> Itera
                 limits.check(
                     _LONGEST_LINE, limits.TEXT_CHARACTERS, f"Row {row} has a cell of more than {{}} characters"
                 )
-            fields = _loose_fields(taken[0], layout)
-            is_stray = fields is not None and taken[0].endswith("\n") and layout.delimiter == "\t"
+            is_stray = layout.delimiter == "\t" and taken[0].endswith("\n") and _loose_fields(taken[0], layout)
             if "end of data" in str(error) and not is_stray:
                 raise UnreadableError(f"row {row} opens a quote that never closes; it may have been cut off") from None
             lines.extendleft(reversed(taken[1:]))
-            del taken[1:]
+            taken[1:] = [lines.popleft() for _ in range(_continuation(taken[0], lines, layout))]
+            fields = _loose_fields("".join(taken), layout)
         yield fields, taken[-1].endswith("\n")
         row += 1
 
 
-def _loose_fields(line: str, layout: Layout) -> list[str] | None:
-    """Split a line whose quotes were not doubled, or whose text was not quoted, if some reading fits the header."""
-    line, delimiter, width = line.rstrip("\n"), re.escape(layout.delimiter), len(layout.names)
-    readings = [line.split(layout.delimiter)]
-    if line.count('"') < 500:  # the search is quadratic in their number
-        # In prose a space follows a comma, and between fields there is usually none.
-        ends = (f"{delimiter}(?! )", delimiter)
-        readings[:0] = [re.findall(rf'( *".*?" *(?={end})|.*?){end}', line + layout.delimiter) for end in ends]
-    for fields in readings:
+def _continuation(first: str, lines: deque[str], layout: Layout) -> int:
+    """How many more lines belong to a badly quoted row: up to its closing quote, unless a whole row comes first."""
+    text, width = first, len(layout.names)
+    for count, line in enumerate(islice(chain(lines, [""]), 200)):
+        fields = _split(text, layout.delimiter, in_prose=True)
+        if len(fields) == width and all(each.rstrip().endswith('"') for each in fields if each.startswith('"')):
+            return count
+        if len(_split(line, layout.delimiter, in_prose=True)) >= width > 1 or (
+            count and text.count('"') > 8 + 2 * width
+        ):
+            break
+        text += line
+    return 0
+
+
+def _loose_fields(text: str, layout: Layout) -> list[str] | None:
+    """Split a row whose quotes were not doubled, or whose text was not quoted, if some reading fits the header."""
+    width = len(layout.names)
+    readings = [_split(text, layout.delimiter, in_prose=in_prose) for in_prose in (True, False)]
+    for fields in [*readings, text.rstrip("\n").split(layout.delimiter)]:
         if len(fields) >= width and not any(fields[width:]):
-            return [re.sub(r'^ *"(.*)" *$', lambda inner: re.sub(r'["\\]"', '"', inner[1]), each) for each in fields]
+            return [_QUOTED.sub(lambda inner: re.sub(r'["\\]"', '"', inner[1]), each) for each in fields]
     return None
+
+
+def _split(text: str, delimiter: str, *, in_prose: bool) -> list[str]:
+    """A quoted field ends at the first quote before a delimiter. `in_prose`, a comma and a space delimit nothing."""
+    if text.count('"') > 500:  # the search is quadratic in their number
+        return []
+    end = re.escape(delimiter) + ("(?! )" if in_prose else "")
+    return re.findall(rf'(?s)( *".*?" *(?={end})|.*?){end}', text.rstrip("\n") + delimiter)
 
 
 def _unquoted(field: str) -> str:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 import xlsxwriter
 
-from textstrata.core.corpus import limits
+from textstrata.core.corpus import delimited, limits
 from textstrata.core.corpus.limits import LimitError
 from textstrata.core.corpus.reading import Upload, read
 from textstrata.core.corpus.tables import EXTENSIONS, table_bytes
@@ -111,6 +111,16 @@ def test_small_files_that_unpack_to_a_great_deal(reading, zipped, monkeypatch):
 def test_a_wide_header_over_millions_of_blank_lines(reading):
     with pytest.raises(LimitError, match="cells"):
         reading("a.csv", "text" + "," * 4000 + "\n" * 10**6)
+
+
+def test_recovery_from_bad_quotes_looks_only_a_little_ahead(reading, monkeypatch):
+    split, lengths = delimited._split, []
+    monkeypatch.setattr(
+        delimited, "_split", lambda text, *rest, **how: lengths.append(len(text)) or split(text, *rest, **how)
+    )
+    with suppress(InputError):
+        reading("a.csv", "id,text\n" + '"a\n' * 300)
+    assert 0 < max(lengths) < 100
 
 
 def test_a_workbook_with_one_far_cell(reading):

@@ -109,6 +109,10 @@ def test_a_table_without_a_header(rows):
     assert rows("a.csv", content, "text", "level", level_column="column 2")[0] == ("The cat sat on the mat.", "A1")
 
 
+def test_row_numbers_as_r_writes_them(rows):
+    assert rows("a.csv", '"title","text"\n"1","Cat","It sat."\n"2","Dog","It ran."\n')[1] == ("Dog", "It ran.")
+
+
 def test_one_column_keeps_its_commas(rows):
     assert rows("a.csv", "text\nYes, 1,000 of them.\nNo, none, alas.\n", "text")[0] == ("Yes, 1,000 of them.",)
 
@@ -119,6 +123,7 @@ def test_one_column_keeps_its_commas(rows):
         ('"He said "hi", and left"', 'He said "hi", and left'),
         (r'"He said \"hi\" twice"', 'He said "hi" twice'),
         ('"Big data" is big', '"Big data" is big'),
+        ('"One, two\nsaid "hi", then\n\nleft"', 'One, two\nsaid "hi", then\n\nleft'),
         ('A 5" disk', 'A 5" disk'),
         ('"Never closed', '"Never closed'),
         (' "Padded, and quoted" ', "Padded, and quoted"),

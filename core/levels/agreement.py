@@ -66,6 +66,11 @@ class Predictions:
         return Estimate.of(self.accuracy - other.accuracy, draws)
 
 
+def as_percent(share: float) -> str:
+    """A whole percentage that is 100% only if nothing was missed."""
+    return f"{share if share > 1 - 1e-9 else min(share, 0.99):.0%}"
+
+
 def _resample(outcomes: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The distinct rows of `outcomes`, how often each occurs, and its weight in each draw (draws, distinct).
 

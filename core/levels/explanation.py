@@ -60,6 +60,7 @@ class Explanation:
     probabilities: np.ndarray
     prior: np.ndarray | None
     unsure: bool
+    doubtful: bool
     harder_than: float
     values: Mapping[str, float]
     links: tuple[Link, ...]
@@ -88,6 +89,7 @@ def _explain(study: LevelStudy, placement: Placement, views: Views, at: int, tex
         probabilities=placement.probabilities[at],
         prior=None if placement.prior is None else placement.prior[at],
         unsure=bool(placement.unsure[at]),
+        doubtful=bool(placement.doubtful[at]),
         harder_than=float((levelling.score < placement.score[at]).mean()),
         values=values,
         links=_links(placement.graphs, at, levelling.settings.beta, analysis.precedence),

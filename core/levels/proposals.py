@@ -10,7 +10,7 @@ from textstrata.core.levels.views import block_of
 BANDS = 30
 NOISE = 0.15
 MOST_CANDIDATES = 500
-MOST_KNOWN = 1000
+MOST_KNOWN = 500
 
 
 def propose(analysis: Analysis, known: np.ndarray, count: int = 10, *, among: np.ndarray | None = None) -> np.ndarray:

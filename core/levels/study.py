@@ -8,6 +8,7 @@ import numpy as np
 
 from textstrata.core.corpus.arrays import filled
 from textstrata.core.corpus.model import Corpus
+from textstrata.core.levels.agreement import as_percent
 from textstrata.core.levels.corrections import Corrections, rank_levels
 from textstrata.core.levels.labels import Labels
 from textstrata.core.levels.pipeline import DEFAULTS, Leveller
@@ -88,7 +89,8 @@ class LevelStudy:
         if self.corpus.synthetic or not len(self.hidden):
             return f"{opening}; {unsure:,} of them marked “cannot tell”." if unsure else f"{opening}."
         misses = np.abs(self.given.ranks - self.levelling.predicted)[self.hidden]
-        return f"{opening}: {(misses == 0).mean():.0%} exactly right, {(misses <= 1).mean():.0%} within one level."
+        exact, near = (as_percent((misses <= most).mean()) for most in (0, 1))
+        return f"{opening}: {exact} exactly right, {near} within one level."
 
     def length_caveat(self) -> str:
         """The note that length alone predicts the labels, or "". It belongs right beside the finding's accuracy."""

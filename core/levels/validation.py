@@ -30,19 +30,19 @@ def assign_folds(labels: Labels, groups: np.ndarray, count: int = FOLDS) -> np.n
 
 
 class Validator:
-    """Predicts each known level from the other folds' labels, or from a `share` of them for a learning curve.
+    """Predicts each known level from the other folds' labels.
 
     All predictions are for the same texts in the same order. Each fold keeps its fit, so another β or k costs only
     the propagation. Safe to share between threads.
     """
 
-    def __init__(self, analysis: Analysis, labels: Labels, *, share: float = 1.0) -> None:
+    def __init__(self, analysis: Analysis, labels: Labels) -> None:
         groups = analysis.groups
         if np.count_nonzero(labels.counts) < 2 or len(np.unique(groups[labels.known])) < FOLDS:
             raise InputError(f"Checking needs at least {FOLDS} unrelated texts with known levels, on 2 or more levels.")
         self.analysis, self.labels = analysis, labels
         self.folds = assign_folds(labels, groups)
-        self.training = [labels.keep(self.folds != fold).reveal(share, groups=groups) for fold in range(FOLDS)]
+        self._training = [labels.keep(self.folds != fold) for fold in range(FOLDS)]
         self._levellers = [Leveller(analysis) for _ in range(FOLDS)]
         self._run = lru_cache(256)(self._run_folds)
         self._baseline = lru_cache(len(BASELINES))(self._fit_baseline)
@@ -64,7 +64,7 @@ class Validator:
 
     def _run_folds(self, settings: LevelSettings) -> tuple[Predictions, Predictions, np.ndarray]:
         def run(fold: int, asked: np.ndarray) -> np.ndarray:
-            found = self._levellers[fold].run(self.training[fold], settings)
+            found = self._levellers[fold].run(self._training[fold], settings)
             prior = found.predicted if found.prior is None else found.prior.argmax(axis=1)
             return np.column_stack([found.predicted, prior, found.unsure])[asked]
 
@@ -73,7 +73,7 @@ class Validator:
 
     def _fit_baseline(self, name: str) -> Predictions:
         predict = BASELINES[name]
-        return self._scored(self._out_of_fold(lambda fold, asked: predict(self.analysis, self.training[fold], asked)))
+        return self._scored(self._out_of_fold(lambda fold, asked: predict(self.analysis, self._training[fold], asked)))
 
     def _out_of_fold(self, predict: Callable[[int, np.ndarray], np.ndarray]) -> np.ndarray:
         held_out = [np.flatnonzero(self.folds == fold) for fold in range(FOLDS)]

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import beta
 from sklearn.metrics import cohen_kappa_score, f1_score
 
-from textstrata.core.levels.agreement import Predictions
+from textstrata.core.levels.agreement import Predictions, as_percent
 
 
 def scored(truth, predicted, groups=None):
@@ -38,6 +38,10 @@ def test_versions_that_stand_or_fall_together_widen_the_interval():
     alone = scored(truth, predicted).estimates["accuracy"]
     grouped = scored(truth, predicted, np.arange(120) // 4).estimates["accuracy"]
     assert (grouped.high - grouped.low) / (alone.high - alone.low) == pytest.approx(2, abs=0.2)
+
+
+def test_only_a_perfect_score_is_shown_as_one():
+    assert [as_percent(share) for share in (0.456, 0.998, 1.0)] == ["46%", "99%", "100%"]
 
 
 def test_pairing_finds_a_gain_that_the_separate_intervals_hide():

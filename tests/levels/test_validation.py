@@ -66,14 +66,6 @@ def test_other_sliders_reuse_the_fits(checker, monkeypatch):
     assert (checker.predictions(LevelSettings(beta=0.9, k=3)).rows == checker.predictions().rows).all()
 
 
-def test_a_learning_curve_thins_only_the_training_labels(checker):
-    thin = Validator(checker.analysis, checker.labels, share=0.25)
-    assert (thin.folds == checker.folds).all()
-    for few, many in zip(thin.training, checker.training, strict=True):
-        assert not (few.known & ~many.known).any()
-        assert few.known.sum() == pytest.approx(many.known.sum() / 4, abs=3)
-
-
 def test_too_few_labels_are_refused(checker):
     with pytest.raises(InputError, match="at least 5"):
         Validator(checker.analysis, checker.labels.reveal(0.01))

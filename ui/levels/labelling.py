@@ -65,10 +65,16 @@ def _suspects(screen: LevelScreen) -> None:
     items = []
     for suspect in suspects[:LISTED]:
         name = study.given.names[suspect.suggested]
-        accept = Action("Change", f"Change its level to {name}", partial(screen.set_level, suspect.row, name))
+        accept = Action("Change", f"Change its level to {name}", partial(_change, screen, suspect.row, name))
         keep = Action("Keep", "Keep its level, and take it off this list", partial(screen.confirm, suspect.row))
         items.append(screen.item(suspect.row, f"reads like {name}", accept, keep))
     show_items(items, key="suspects")
+
+
+def _change(screen: LevelScreen, row: int, level: str) -> None:
+    screen.set_level(row, level)
+    screen.select(row)
+    st.toast("Changed. The text is open beside the graph, where you can change it back.")
 
 
 def first_steps(screen: LevelScreen) -> None:

@@ -19,8 +19,12 @@ def notes(texts: Sequence[str]) -> str:
     return f'<details class="ts-notes"><summary>{count}{escape(texts[0])}</summary>{rest}</details>'
 
 
+def caption(text: str) -> str:
+    return f'<p class="ts-caption">{escape(text)}</p>'
+
+
 def heading(title: str, explanation: str = "") -> str:
-    return f'<p class="ts-heading">{escape(title)}</p><p class="ts-caption">{escape(explanation)}</p>'
+    return f'<p class="ts-heading">{escape(title)}</p>{caption(explanation)}'
 
 
 def verdict(title: str, level: str, detail: str, colour: str = "") -> str:

@@ -57,7 +57,8 @@ def _verdict(screen: LevelScreen, found: Explanation) -> str:
     held = f" · held-back level: {names[study.given.ranks[row]]}" if row is not None and study.given.known[row] else ""
     bars = markup.chances(names, screen.colours, found.probabilities)
     if found.unsure:
-        return markup.verdict(title, "Cannot tell", f"best guess {names[rank]}{held}") + bars
+        cause = "It is too short, or too unlike the known texts." if found.doubtful else "No level is clearly ahead."
+        return markup.verdict(title, "Cannot tell", f"best guess {names[rank]}{held}") + bars + markup.caption(cause)
     likely = f"{markup.percent(found.probabilities[rank])} likely{held}"
     return markup.verdict(title, names[rank], likely, screen.colours[rank]) + bars
 

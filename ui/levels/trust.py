@@ -1,12 +1,12 @@
 """How far the levels can be trusted: cross-validation on the user's own labels, beside simpler methods."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import lru_cache
 
 import streamlit as st
 
 from textstrata.core.errors import InputError
-from textstrata.core.levels.agreement import MEASURES, Estimate, Predictions
+from textstrata.core.levels.agreement import MEASURES, Estimate, Predictions, as_percent
 from textstrata.core.levels.settings import LevelSettings
 from textstrata.core.levels.study import LevelStudy, length_caveat
 from textstrata.core.levels.validation import FOLDS, Validator
@@ -51,8 +51,8 @@ def trust_tab(screen: LevelScreen) -> None:
         text.show("This tests the reference's levels. On texts of another kind, expect to do worse.", "note")
     accuracy = found.estimates["accuracy"]
     text.show(
-        f"{accuracy.value:.0%} of the {len(found.rows):,} known levels are predicted exactly when hidden. "
-        f"On more texts like them, expect {accuracy.low:.0%} to {accuracy.high:.0%}.",
+        f"{as_percent(accuracy.value)} of the {len(found.rows):,} known levels are predicted exactly when hidden. "
+        f"On more texts like them, expect {accuracy.low:.0%} to {as_percent(accuracy.high)}.",
         "title",
     )
     if caveat := length_caveat(found.accuracy, *(checker.baseline(name).accuracy for name in ("length", "commonest"))):
@@ -85,8 +85,8 @@ def score_table(checker: Validator, settings: LevelSettings) -> str:
 
 
 def _cell(estimate: Estimate, measure: str) -> str:
-    form = "z.2f" if measure == "kappa" else ".0%"
-    return f"<td>{estimate.value:{form}} <small>{estimate.low:{form}} to {estimate.high:{form}}</small></td>"
+    value, low, high = (f"{each:z.2f}" if measure == "kappa" else as_percent(each) for each in astuple(estimate))
+    return f"<td>{value} <small>{low} to {high}</small></td>"
 
 
 def _graph_gain(checker: Validator, settings: LevelSettings) -> str:

@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from textstrata import flags
@@ -24,6 +25,8 @@ def main(words: Sequence[str] | None = None) -> int:
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "serve")
     arguments = flags.parser().parse_args(words)
+    if model := vars(arguments).get("embeddings"):
+        os.environ["TEXTSTRATA_EMBEDDINGS"] = model
     commands = {each.__name__: each for each in (serve, convert, levels, index, taxonomy, report, download)}
     try:
         commands[arguments.command](arguments)
@@ -101,6 +104,7 @@ def index(arguments: Namespace) -> None:
     from textstrata.core.corpus.stored import replacing
     from textstrata.core.taxonomy.index import build_index, save_index
 
+    _load_kernels_meanwhile()
     with replacing(arguments.output) as scratch:
         reading = read_into(arguments.files, scratch, progress=_progress, **_columns(arguments))
         _tell(reading.notes)
@@ -113,7 +117,7 @@ def taxonomy(arguments: Namespace) -> None:
     from textstrata.core.corpus import tables
     from textstrata.core.taxonomy import export, lists, reference, study
     from textstrata.core.taxonomy.curation import Curation
-    from textstrata.core.taxonomy.embeddings import load_embedder
+    from textstrata.core.taxonomy.embeddings import chosen_embedder
     from textstrata.core.taxonomy.index import index_for
     from textstrata.core.taxonomy.pipeline import Taxonomist
 
@@ -127,9 +131,10 @@ def taxonomy(arguments: Namespace) -> None:
     if arguments.stop_phrases:
         curation = curation.stopping(lists.read_terms(arguments.stop_phrases))
     gold = lists.read_hierarchy(arguments.gold) if arguments.gold else ()
-    model = arguments.embeddings
-    embedder = (load_embedder() if model == flags.DEFAULT_MODEL else load_embedder(model)) if model else None
-    corpus, folder = _read(arguments), _stored_folder(arguments)
+    embedder, folder = chosen_embedder(), _stored_folder(arguments)
+    if not folder:
+        _load_kernels_meanwhile()
+    corpus = _read(arguments)
     topics = index_for(corpus, folder / "topics" if folder else None, _progress)
     tree = study.curated_taxonomy(Taxonomist(topics, embedder=embedder), view, curation)
     _tell([study.finding(tree), *tree.notes])
@@ -156,6 +161,12 @@ def report(arguments: Namespace) -> None:
     else:
         results = replay_stored(saved, workspace, progress=_progress)
     _write(report_html(results).encode(), arguments.output)
+
+
+def _load_kernels_meanwhile() -> None:
+    from textstrata.core.taxonomy.index import load_kernels
+
+    Thread(target=load_kernels, daemon=True).start()
 
 
 def _saved_view(arguments: Namespace) -> SavedView:

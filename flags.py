@@ -11,8 +11,6 @@ from textstrata.core.errors import InputError
 from textstrata.core.parameters import Parameter
 from textstrata.core.view import PARAMETERS
 
-DEFAULT_MODEL = "default"
-
 
 def parser() -> ArgumentParser:
     main = ArgumentParser(
@@ -32,6 +30,8 @@ def parser() -> ArgumentParser:
     serve.add_argument(
         "--allow-host", action="append", default=[], metavar="NAME", help="a name by which visitors reach the server"
     )
+
+    _add_embeddings(serve)
 
     convert = command("convert", "write the corpus as it was read")
     _add_files(convert)
@@ -61,13 +61,7 @@ def parser() -> ArgumentParser:
     taxonomy.add_argument("--stop-phrases", type=Path, metavar="FILE", help="leave out topics that hold these")
     taxonomy.add_argument("--gold", type=Path, metavar="FILE", help="score the tree against this parent,child table")
     taxonomy.add_argument("--papers", type=Path, metavar="FILE", help="also write a table of papers by topic")
-    taxonomy.add_argument(
-        "--embeddings",
-        nargs="?",
-        const=DEFAULT_MODEL,
-        metavar="MODEL",
-        help="link with an ONNX sentence model: a name on Hugging Face, or a folder (default: MiniLM)",
-    )
+    _add_embeddings(taxonomy)
 
     report = command("report", "write one self-contained HTML report")
     _add_files(report, count="*")
@@ -75,6 +69,8 @@ def parser() -> ArgumentParser:
     _add_settings(report)
     report.add_argument("--query", help="the taxonomy's query (default: a suggested one)")
     report.add_argument("--library", type=Path, metavar="DIR", help="where the settings file's corpus is")
+
+    _add_embeddings(report)
 
     download = command("download", "fetch a real corpus")
     download.add_argument("name", choices=list(OFFERS))
@@ -92,6 +88,16 @@ def _add_files(command: ArgumentParser, count: str = "+") -> None:
 def _add_columns(command: ArgumentParser) -> None:
     for role in ("text", "title", "level"):
         command.add_argument(f"--{role}-column", metavar="NAME", help="default: found by its header")
+
+
+def _add_embeddings(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--embeddings",
+        nargs="?",
+        const="default",
+        metavar="MODEL",
+        help="link with an ONNX sentence model: a name on Hugging Face, or a folder (default: MiniLM)",
+    )
 
 
 def _add_output(command: ArgumentParser, formats: str) -> None:

@@ -15,6 +15,7 @@ from textstrata.core.levels.study import LevelStudy
 from textstrata.core.levels.subject import Subject
 from textstrata.core.progress import Progress, silent
 from textstrata.core.taxonomy.curation import Curation
+from textstrata.core.taxonomy.embeddings import chosen_embedder
 from textstrata.core.taxonomy.errors import NoTree
 from textstrata.core.taxonomy.index import index_for
 from textstrata.core.taxonomy.pipeline import Taxonomist
@@ -102,10 +103,11 @@ def _levels(
 def _topics(
     corpus: Corpus, saved: SavedView, workspace: Workspace, cache: Path | None, progress: Progress
 ) -> TaxonomyResults:
-    taxonomist = Taxonomist(index_for(corpus, cache and cache / "topics", progress))
+    taxonomist = Taxonomist(index_for(corpus, cache and cache / "topics", progress), embedder=chosen_embedder())
     curation, pinned, levels = Curation.from_stored(saved.edits), saved.view.pinned("taxonomy."), None
     if saved.view.get("colour") == "level" and can_be_levelled(corpus):
-        study = _levels(corpus, saved, workspace, cache, progress).study
+        every_label = replace(saved, view=saved.view.changed({"share": 100}))
+        study = _levels(corpus, every_label, workspace, cache, progress).study
         levels = DocumentLevels.of(corpus, study.levelling, study.leveller.analysis.difficulty)
     return TaxonomyResults(
         corpus,

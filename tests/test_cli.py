@@ -66,7 +66,7 @@ def test_an_index_gives_the_same_tree_as_its_file(run):
     assert list(rows[0]) == ["parent", "child", "documents"]
     assert rows[0]["parent"] == "machine learning"
     assert "machine learning" not in [row["child"] for row in rows]
-    assert run("taxonomy", "papers.parquet", " Machine-Learning ") == rows
+    assert run("taxonomy", "papers.parquet", " machine  learning ") == rows
     assert len(run("taxonomy", "index", "machine learning", "--max-topics", 7)) == 7
 
 

@@ -51,5 +51,5 @@ def _filled(slot: _Slot, build: Callable[[], T]) -> T:
         return slot.value
 
 
-def corpus(workspace: Workspace, key: str, progress: Progress) -> Corpus:
-    return shared(("corpus", key, str(workspace.cache_folder(key))), lambda: workspace.open(key, progress))
+def corpus(workspace: Workspace, key: str, name: str, progress: Progress) -> Corpus:
+    return shared(("corpus", key, name, str(workspace.cache_folder(key))), lambda: workspace.open(key, progress))

@@ -65,6 +65,8 @@ def mount(name: str, data: object, key: str, handlers: Mapping[str, Handler]) ->
             handlers[event](details)
 
     callbacks: dict[str, Any] = {f"on_{event}_change": partial(dispatch, event) for event in handlers}
+    if isinstance(data, Mapping):  # Streamlit imports pandas to ask whether a list is a table
+        data = {field: tuple(value) if isinstance(value, list) else value for field, value in data.items()}
     _component(name)(data=data, key=key, **callbacks)
 
 

@@ -30,7 +30,7 @@ BRANCHES = (
 
 def level_colours(count: int) -> list[str]:
     """Light for easy to dark for hard. Viridis keeps its order in greyscale and for colour-blind readers."""
-    return sample_colorscale("Viridis", [0.97 - 0.85 * rank / max(count - 1, 1) for rank in range(count)])
+    return sample_colorscale("Viridis", [0.97 - 0.8 * rank / max(count - 1, 1) for rank in range(count)])
 
 
 def branch_colours(keys: Sequence[str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Optional sentence embeddings, which link phrases that share no word. Needs the `embeddings` extra."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -52,3 +53,12 @@ def load_embedder(model: str | Path = DEFAULT_MODEL) -> Embedder:
         return vector / np.linalg.norm(vector)
 
     return lambda phrases: np.array([embed(phrase) for phrase in phrases])
+
+
+def chosen_embedder() -> Embedder | None:
+    """The model that TEXTSTRATA_EMBEDDINGS names, if any. "default" stands for DEFAULT_MODEL."""
+    model = os.environ.get("TEXTSTRATA_EMBEDDINGS")
+    return _loaded_once(DEFAULT_MODEL if model == "default" else model) if model else None
+
+
+_loaded_once = lru_cache(1)(load_embedder)

@@ -43,7 +43,7 @@ def outcome(study: LevelStudy) -> Figure:
     """The confusion matrix if labels were held back, otherwise the number of texts at each level."""
     names = [literal(name) for name in study.given.names]
     if not len(study.hidden):
-        counts = np.bincount(study.levelling.predicted, minlength=len(names)).tolist()
+        counts = np.bincount(study.levelling.predicted[: study.size], minlength=len(names)).tolist()
         bars = {"type": "bar", "x": names, "y": counts, "marker": {"color": level_colours(len(names))}}
         return figure([bars], title="Texts at each level", xaxis=axis(type="category"), yaxis=axis())
     cells = {

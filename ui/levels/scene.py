@@ -13,12 +13,12 @@ from scipy.sparse import csr_array
 from textstrata.core.corpus.arrays import string
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.levels.study import LevelStudy
+from textstrata.core.topic_levels import FIFTHS
 from textstrata.ui.palette import level_colours
 
 KNOWN, UNSURE, FLAGGED = 1, 2, 4
 MOST_LINKS = 150_000
 TITLE_LENGTH = 70
-DIFFICULTY_BANDS = ("Easiest fifth", "Easier", "Middle", "Harder", "Hardest fifth")
 GRAPH_NAMES = {"merged": "Merged", "coupled": "Gc", "sur": "Gsur", "lex": "Glex", "syn": "Gsyn", "linguistic": "Gl"}
 GRAPH_MEANINGS = {
     "merged": "vocabulary and sentence structure, blended by β",
@@ -108,7 +108,7 @@ def colouring(study: LevelStudy) -> tuple[Sequence[str], np.ndarray]:
     levelling = study.levelling
     if not study.is_levelled:
         place = levelling.score.argsort().argsort()
-        return DIFFICULTY_BANDS, (place * len(DIFFICULTY_BANDS) // len(place)).astype(np.uint8)[None]
+        return FIFTHS, (place * len(FIFTHS) // len(place)).astype(np.uint8)[None]
     rank_type = np.min_scalar_type(len(levelling.labels.names))
     return levelling.labels.names, study.guesses_by_round.astype(rank_type)  # -1, unreached, wraps past the legend
 

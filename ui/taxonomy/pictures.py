@@ -74,7 +74,7 @@ def outline(
     ]
     frame = {"identity": identity, "root": taxonomy.root, "selected": selected, "height": height}
     # Streamlit imports pandas, half a second's work, to inspect any list or dict among these values; tuples it spares.
-    return frame | {"topics": tuple(rows), "legend": tuple(colouring.legend) if colouring else ()}
+    return frame | {"topics": rows, "legend": colouring.legend if colouring else ()}
 
 
 def icicle(taxonomy: Taxonomy, *, height: int = 500, selected: str = "", colouring: Colouring | None = None) -> Figure:

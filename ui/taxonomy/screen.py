@@ -11,6 +11,7 @@ from textstrata.core.corpus.model import Corpus
 from textstrata.core.errors import InputError
 from textstrata.core.taxonomy.browsing import Catalogue, find_topic
 from textstrata.core.taxonomy.curation import Curation, Edit
+from textstrata.core.taxonomy.embeddings import chosen_embedder
 from textstrata.core.taxonomy.index import index_for
 from textstrata.core.taxonomy.pipeline import Taxonomist
 from textstrata.core.taxonomy.settings import TaxonomySettings
@@ -89,7 +90,7 @@ def open_taxonomist(key: str, corpus: Corpus) -> Taxonomist:
 
     def prepare() -> Taxonomist:
         with text.progress_bar() as progress:
-            return Taxonomist(index_for(corpus, cache, progress))
+            return Taxonomist(index_for(corpus, cache, progress), embedder=chosen_embedder())
 
     return caches.shared(("topics", str(cache), corpus.digest), prepare)
 

@@ -22,7 +22,7 @@ SMALLEST_OFFSHOOT = 4
 LEADING = 40  # so many topics are shown in any case, and the most relevant need less confidence
 LEADING_CONFIDENCE = 0.05
 LEAST_CONFIDENCE = 0.17
-SLIGHT_TIE = 1.2  # a topic tied so slightly to the query needs twice the confidence, and any slighter is left out
+SLIGHT_TIE = 1.2  # a topic tied so slightly to the query needs twice the confidence
 
 
 def _fit(chance: np.ndarray) -> np.ndarray:
@@ -90,7 +90,7 @@ def well_placed(
     parents = link_tree(chances, heads)
     sure, leading = confidence(chances, parents), np.arange(len(parents)) < LEADING
     needed = np.where(leading, LEADING_CONFIDENCE, LEAST_CONFIDENCE) * (1 + SLIGHT_TIE / ties)
-    fit, convincing, order = _fit(sure), (sure >= needed) & (leading | (ties >= SLIGHT_TIE)), _below_the_top(parents)
+    fit, convincing, order = _fit(sure), sure >= needed, _below_the_top(parents)
     for child in order:
         convincing[child] &= convincing[parents[child]]
         fit[child] *= fit[parents[child]] ** 0.5

@@ -7,7 +7,8 @@ from textstrata.core.taxonomy.topics import TopicSet
 
 LEAST_COUNT = 2
 LEAST_LIFT = 2.0
-LEAST_TIE = 0.6
+LEAST_TIE, CLOSE_TIE = 0.6, 1.1
+FEW_TOPICS = 75  # a query with fewer closely tied topics makes do with the next best
 WIDEST_QUERY = 0.3  # share of the corpus; beyond it, lift could not reach its threshold
 TITLED_ENOUGH = 0.3  # share of a topic's documents
 LONE_WORD = 0.5  # one word is often ambiguous, and its count is that of several topics
@@ -31,6 +32,6 @@ def relevance_to(query: Query, topics: TopicSet, ids: np.ndarray) -> np.ndarray:
     lift = share / min(size / (len(topics.topics_of.offsets) - 1), WIDEST_QUERY)
     # The more documents, the more topics reach a given count by accident: 3 are needed from 160, and 6 from 6,250.
     typical = (counts >= max(LEAST_COUNT, (size / 10) ** 0.25)) & (lift >= LEAST_LIFT)
-    return np.where(
-        typical & (ties_to(query, topics, ids) >= LEAST_TIE), counts * np.log(lift) * share**0.25 * standing, 0
-    )
+    ties = ties_to(query, topics, ids) * typical
+    typical &= ties >= max(np.sort(ties)[-FEW_TOPICS:].min(initial=CLOSE_TIE), LEAST_TIE)
+    return np.where(typical, counts * np.log(lift) * share**0.25 * standing, 0)

@@ -9,61 +9,71 @@ from itertools import combinations
 import numpy as np
 
 from textstrata.core.taxonomy.english import stem
-from textstrata.core.taxonomy.profiles import Profile, Profiler
+from textstrata.core.taxonomy.profiles import Profiler
 from textstrata.core.taxonomy.query import Query
 from textstrata.core.taxonomy.topics import TopicSet
 from textstrata.core.taxonomy.weights import wording_of
 
-FILLING = frozenset(map(stem, ["automated", "automatic", "based", "driven", "for", "level", "of", "system"]))
+FILLING = ("automated", "automatic", "based", "driven", "for", "level", "of", "system")
+CARRIERS = ("image", "imagery", "language", "scan", "text")
+"""At the end of a name these add little: "ultrasound images" is "ultrasound"."""
 SYNONYMS = {
-    "assignment": "allocation",
     "assessment": "evaluation",
+    "assignment": "allocation",
     "comprehension": "understanding",
     "corpus": "data",
     "dataset": "data",
     "evolving": "dynamic",
     "forecasting": "prediction",
+    "galactic": "galaxy",
     "imagery": "image",
-    "recommender": "recommendation",
+    "molecular": "molecule",
+    "stellar": "star",
     "synthesis": "generation",
 }
 FULLER_NAME_SHARE = 0.15
 NEARLY_ALWAYS = 0.7
-ALIKE = 0.2  # cosine of two topics' typical words
+RELATED = 0.4  # cosine of two topics' typical words
+LEADING = 20  # topics that can be close to another and still both be wanted
 
 
 def distinct_places(profiler: Profiler, query: Query, topics: TopicSet, ids: np.ndarray) -> list[int]:
     """The positions of the topics that say something that neither the query nor another of them says."""
     names = _Names(profiler, query, topics, ids)
     kept = names.one_for_each_sense()
-    kept -= set(names.fragments(kept))
-    kept -= set(names.overqualified(kept))
+    for repeats in (names.fragments, names.overqualified):
+        kept -= set(repeats(kept))
     return sorted(kept) or [0]
 
 
 def _meaning(word: str) -> str:
-    return stem(SYNONYMS.get(word, word))
+    return word if word in FILLING else stem(stem(SYNONYMS.get(word, word)))
 
 
 class _Names:
     """Topics go by position, most relevant first."""
 
     def __init__(self, profiler: Profiler, query: Query, topics: TopicSet, ids: np.ndarray) -> None:
-        self.profiler, self.query, self.topics, self.ids = profiler, query, topics, ids.tolist()
+        self.query, self.topics, self.ids = query, topics, ids.tolist()
         self.counts = (topics.frequency if query.counts is None else query.counts)[ids].tolist()
-        self._find = cache(topics.find)
-        self.wordings = [wording_of(topics.labels[each]) for each in self.ids]
+        self.profiles = [profiler.profile(topics, each) for each in self.ids]
+        self.own_profile = None if query.topic is None else profiler.profile(topics, query.topic)
+        labels = [topics.labels[each] for each in self.ids]
+        self.wordings = [wording_of(label) for label in labels]
+        spelled_out = cache(self._spelled_out)
+        self.in_full = [[word for part in re.split("[ -]", label) for word in spelled_out(part)] for label in labels]
 
     def one_for_each_sense(self) -> set[int]:
         """Under "object detection", "small objects" is "small object detection", and "object detector" is nothing."""
-        implied = set(map(_meaning, self.query.words)) | FILLING
+        implied = {*map(_meaning, self.query.words), *FILLING}
         senses: defaultdict[frozenset[str], list[int]] = defaultdict(list)
-        for place, wording in enumerate(self.wordings):
-            named = senses[frozenset(map(_meaning, self._in_full(place))) - implied]
+        for place, words in enumerate(self.in_full):
+            carried = len(words) > 1 and words[-1] in CARRIERS
+            named = senses[frozenset(map(_meaning, words[:-1] if carried else words)) - implied]
             rival = next((other for other in named if self._alike(place, other)), None)
             if rival is None:
                 named.append(place)
-            elif self._spells_out(place, rival):
+            elif self._completes(place, rival):
                 named[named.index(rival)] = place
         return {place for sense, named in senses.items() if sense for place in named}
 
@@ -79,26 +89,21 @@ class _Names:
     def overqualified(self, kept: set[int]) -> Iterator[int]:
         """Of two names that differ by a word which goes without saying ("3D point cloud"), the lesser."""
         places = {self.wordings[place]: place for place in kept}
-        query = None if self.query.topic is None else wording_of(self.topics.labels[self.query.topic])
+        own = None if self.query.topic is None else wording_of(self.topics.labels[self.query.topic])
         for longer in kept:
             wording, words = self.wordings[longer], self.topics.words(self.ids[longer])
             for at, extra in enumerate(words if len(words) > 2 else words[:-1]):
                 rest = wording[:at] + wording[at + 1 :]
-                if rest == query and self._profile_of(self.query.topic).share(extra) >= NEARLY_ALWAYS:
+                if rest == own and self.own_profile and self.own_profile.share(extra) >= NEARLY_ALWAYS:
                     yield longer
-                elif rest in places and self._profile_of(self.ids[places[rest]]).share(extra) >= NEARLY_ALWAYS:
+                elif rest in places and self.profiles[places[rest]].share(extra) >= NEARLY_ALWAYS:
                     yield places[rest] if len(rest) == 1 else max(longer, places[rest])
 
-    def _in_full(self, place: int) -> Iterator[str]:
-        """Its words, with acronyms spelled out."""
-        for part in re.split(r"[ -]", self.topics.labels[self.ids[place]]):
-            topic = self._find(part) if len(part) > 1 and part.removesuffix("s").isupper() else None
-            yield from wording_of(part if topic is None else self.topics.labels[topic])
+    def _spelled_out(self, part: str) -> tuple[str, ...]:
+        topic = self.topics.find(part) if len(part) > 1 and part.removesuffix("s").isupper() else None
+        return wording_of(part if topic is None else self.topics.labels[topic])
 
-    def _profile_of(self, topic: int | None) -> Profile:
-        return self.profiler.profile(self.topics, topic)
-
-    def _spells_out(self, place: int, other: int) -> bool:
+    def _completes(self, place: int, other: int) -> bool:
         """Whether the first name is the other with words of the query added, and is in common use."""
         fuller, shorter = set(self.wordings[place]), set(self.wordings[other])
         common = self.counts[place] >= FULLER_NAME_SHARE * self.counts[other]
@@ -106,16 +111,15 @@ class _Names:
 
     def _accounts_for(self, whole: int, part: int) -> bool:
         needed = NEARLY_ALWAYS * self.counts[part]
-        documents = (self.topics.documents_of.row(self.ids[each]) for each in (whole, part))
-        return self.counts[whole] >= needed and np.isin(next(documents), next(documents)).sum() >= needed
+        outer, inner = (self.topics.documents_of.row(self.ids[each]) for each in (whole, part))
+        return self.counts[whole] >= needed and bool(np.isin(outer, inner).sum() >= needed)
 
     def _alike(self, place: int, other: int) -> bool:
         """Stems can mislead: "star-forming galaxy" is not "star formation", nor "clustering" always "cluster"."""
-        one, two = list(self._in_full(place)), list(self._in_full(other))
+        one, two = self.in_full[place], self.in_full[other]
         if set(one) <= set(two) or set(two) <= set(one):
             return True
+        related = self.profiles[place].cosine(self.profiles[other]) >= RELATED
         if _meaning(one[-1]) != _meaning(two[-1]):
-            return False
-        if one[-1].endswith("ing") == two[-1].endswith("ing"):
-            return True
-        return self._profile_of(self.ids[place]).cosine(self._profile_of(self.ids[other])) >= ALIKE
+            return related and place >= LEADING
+        return related or one[-1].endswith("ing") == two[-1].endswith("ing")

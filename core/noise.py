@@ -31,5 +31,5 @@ class Scores:
 
         The leader was picked for its luck as well as its merit, so the 5% is shared out among its rivals.
         """
-        rivals = max(np.count_nonzero(~np.isnan(self.values)) - 1, 2)
+        rivals = max(int(np.isfinite(self.values).sum()) - 1, 2)
         return self.gaps <= np.maximum(NormalDist().inv_cdf(1 - 0.05 / rivals) * self.errors, NEGLIGIBLE)

@@ -41,7 +41,7 @@ def merge_steps(study: LevelStudy, row: int) -> MergeSteps:
     trace = study.leveller.trace_merge(row, study.levelling.settings)
     candidates = tuple(sorted((*trace.shared, *trace.chosen, *trace.rejected), key=lambda each: -each.weight))
     rows = [each.row for each in candidates]
-    linked = sum(study.levelling.graphs[view][rows][:, rows].toarray() for view in VIEWS) > 0
+    linked = np.any([study.levelling.graphs[view][rows][:, rows].toarray() for view in VIEWS], axis=0)
     kept = tuple(map(candidates.index, trace.shared))
     steps = [MergeStep(()), MergeStep(kept, kept)]
     for pick in map(candidates.index, trace.chosen):

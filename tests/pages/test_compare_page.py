@@ -11,6 +11,7 @@ from textstrata.core.corpus import samples
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.corpus.workspace import Workspace
 from textstrata.core.levels import sweeps
+from textstrata.core.levels.pipeline import Leveller
 from textstrata.core.taxonomy.curation import Curation
 from textstrata.ui.compare import level_sweeps, tree_sweeps
 
@@ -78,7 +79,10 @@ def test_a_pin_lives_in_the_view_until_it_is_dropped():
     assert "This setting is pinned" in page(app) and not app.dataframe
     app.slider(key="levels-k").set_value(1).run()
     assert "Pinned: k 5" in page(app) and "Now: k 1" in page(app)
-    assert page(visit(**app.session_state.view.values)) == page(app)
+    assert "k 5 → 1: " in page(app)
+    assert [each.proto.body for each in visit(**app.session_state.view.values).main.get("html")] == [
+        each.proto.body for each in app.main.get("html")
+    ]
     press(app, "Published against refined")
     assert "As published" in page(app) and not any(name.startswith("pin.") for name in app.session_state.view.values)
 
@@ -125,11 +129,15 @@ def test_a_sweep_is_redone_only_for_what_it_does_not_sweep(monkeypatch, module, 
     assert len(calls) == 1
 
 
-def test_hidden_labels_have_no_say_in_the_heat_map():
-    key = stored(record | {"id": f"h{at}"} for at, record in enumerate(PASSAGES))
-    assert f"The {len(PASSAGES)} labels that" in page(visit(corpus=key, compare="Sweeps", share="100"))
-    seen = next(n for n in range(10, 16) if f"The {n} labels that" in page(visit(corpus=key, compare="Sweeps")))
-    assert seen == pytest.approx(0.3 * len(PASSAGES), abs=2)
+def test_hidden_labels_have_no_say_in_the_heat_map(monkeypatch):
+    key, shown, run = stored(record | {"id": f"h{at}"} for at, record in enumerate(PASSAGES)), [], Leveller.run
+    monkeypatch.setattr(
+        Leveller, "run", lambda self, labels, *rest: shown.append(labels.known) or run(self, labels, *rest)
+    )
+    assert chart(visit(corpus=key, compare="Sweeps"))
+    revealed, *folds = shown
+    assert revealed.mean() == pytest.approx(0.3, abs=0.05) and len(folds) == 5 * 6
+    assert not any((known & ~revealed).any() for known in folds)
 
 
 def test_a_hierarchy_of_ones_own_is_scored_and_not_called_meaningless():
@@ -159,6 +167,10 @@ def test_the_terms_of_a_weight_add_up():
     assert f"(1 + 3 + 0) × {count:g} papers" in page(app) and f"4. Weight: {4 * count:g}<" in page(app)
     other = app.selectbox(key="weighed-other")
     assert "share no paper" in page(other.select_index(len(other.options) - 1).run())
+
+
+def test_a_link_to_a_corpus_that_is_gone_says_so():
+    assert "is not here" in page(visit(corpus="0" * 16))
 
 
 def test_presenting_hides_the_pin():

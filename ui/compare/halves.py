@@ -9,9 +9,8 @@ import streamlit as st
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.corpus.suitability import suits_taxonomy
 from textstrata.core.errors import InputError
-from textstrata.core.progress import silent
-from textstrata.core.view import Purpose
-from textstrata.ui import caches, controls, shell, state, text
+from textstrata.core.view import Display, Purpose
+from textstrata.ui import caches, controls, effects, shell, state, text
 
 NAMES = {"levels": "Reading levels", "taxonomy": "Taxonomy"}
 TABS = ("Side by side", "Sweeps", "Step by step")
@@ -22,13 +21,16 @@ def chosen() -> Purpose:
     half, key, workspace = state.view().get("half"), shell.corpus_key(), shell.workspace()
     if half in NAMES:
         return "levels" if half == "levels" else "taxonomy"
-    with suppress(InputError):  # the corpus picker says what is wrong
-        if suits_taxonomy(caches.corpus(workspace, key, silent)) and not workspace.load(key, "labels").get("levels"):
+    names = {entry.key: entry.name for entry in workspace.entries()}
+    with suppress(InputError), text.progress_bar() as progress:  # the corpus picker says what is wrong
+        corpus = caches.corpus(workspace, key, names.get(key, ""), progress)
+        if suits_taxonomy(corpus) and not workspace.load(key, "labels").get("levels"):
             return "taxonomy"
     return "levels"
 
 
 def levels(key: str, corpus: Corpus) -> None:
+    from textstrata.core.levels.differences import level_changes
     from textstrata.ui.compare import level_pair, level_sweeps, merge
     from textstrata.ui.levels.screen import open_screen, open_usable_screen, sidebar
 
@@ -40,10 +42,13 @@ def levels(key: str, corpus: Corpus) -> None:
         lambda: level_sweeps.show(screen.study),
         lambda: merge.show(screen),
     )
+    levelling, display = screen.study.levelling, state.view().settings(Display)
+    effects.show(("levels", screen.nodes.identity), levelling, level_changes, levelling.settings, display)
 
 
 def taxonomy(key: str, corpus: Corpus) -> None:
-    from textstrata.core.taxonomy.study import unedited_taxonomy
+    from textstrata.core.taxonomy.differences import tree_changes
+    from textstrata.core.taxonomy.study import curated_taxonomy, query_of, unedited_taxonomy
     from textstrata.ui.compare import tree_pair, tree_sweeps, weight
     from textstrata.ui.taxonomy.query_box import query_box
     from textstrata.ui.taxonomy.screen import open_curation, open_taxonomist, sidebar
@@ -57,6 +62,9 @@ def taxonomy(key: str, corpus: Corpus) -> None:
         lambda: tree_sweeps.show(taxonomist, curation),
         lambda: weight.show(unedited_taxonomy(taxonomist, view, curation)),
     )
+    with suppress(InputError):  # the open tab has said why there is no tree
+        tree = curated_taxonomy(taxonomist, view, curation)
+        effects.show(("taxonomy", key, query_of(taxonomist, view, curation)), tree, tree_changes, tree.settings)
 
 
 def _tabs(*panels: Callable[[], None]) -> None:

@@ -14,6 +14,7 @@ from textstrata.ui.levels.scene import level_scene
 from textstrata.ui.levels.screen import LevelScreen
 
 MOST_LISTED = 2000
+HEIGHT = "max(260px, 100vh - 460px)"
 
 
 def show(open_screen: Callable[[View], LevelScreen]) -> None:
@@ -22,27 +23,31 @@ def show(open_screen: Callable[[View], LevelScreen]) -> None:
     changes = level_changes(before.study.levelling, after.study.levelling)
     if not after.study.is_levelled:
         pins.heading(pair, "No text can change level until two levels are known.")
-        text.show("Give a few texts their level on the Reading levels screen. The links already differ.", "caption")
+        text.show("Give a few texts their level on the Reading levels screen.", "caption")
     else:
         pins.heading(pair, pair.finding(changes.summary()))
         text.show(f"{_directions(changes)}{_accuracies(before.study, after.study)}")
-    selected = after.selected
+    selected, replay = after.selected, state.view().number("replay")
     for column, side, title, screen in zip(
         st.columns(2), ("before", "after"), pair.titles, (before, after), strict=True
     ):
         study, nodes = screen.study, screen.nodes
         focus = [] if selected is None else [nodes.focus(selected, study.levelling.graphs["merged"])]
-        scene = level_scene(nodes, study, height="max(260px, 100vh - 460px)", focus=focus, changed=changes.changed)
+        scene = level_scene(nodes, study, height=HEIGHT, round=replay, focus=focus, changed=changes.changed)
         with column:
             text.show(title, "title")
-            components.graph(scene, key=f"graph-{side}", on_select=after.select)
+            components.graph(scene, key=f"graph-{side}", on_select=after.select, on_round=_replay)
     if changes.changed.any():
         _changed_texts(pair, before.study, after, changes)
 
 
+def _replay(round: int | None) -> None:
+    state.change({"replay": round})
+
+
 def _directions(changes: LevelChanges) -> str:
     harder, easier = (changes.steps > 0).sum(), (changes.steps < 0).sum()
-    return f"{harder:,} up and {easier:,} down. " if harder + easier else ""
+    return f"{harder:,} harder and {easier:,} easier. " if harder + easier else ""
 
 
 def _accuracies(before: LevelStudy, after: LevelStudy) -> str:

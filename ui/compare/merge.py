@@ -171,12 +171,15 @@ def _picture(merge: MergeSteps, at: int, names: list[str]) -> Figure:
         }
 
     made, avoided = _chords(merge, step)
-    centre = {"type": "scatter", "mode": "markers+text", "x": [0], "y": [0], "text": ["This<br>text"]}
+    earlier = [pair for pair in made if step.newest and not set(pair) & set(step.newest)]
+    newest = [pair for pair in made if pair not in earlier]
+    centre: dict[str, Any] = {"type": "scatter", "mode": "markers+text", "x": [0], "y": [0], "text": ["This<br>text"]}
     centre |= {"marker": {"color": "#17647d", "size": 50}, "textfont": {"color": "white", "size": 12}}
     traces = [
         lines("", [(count, place) for place in range(count)], color="rgba(136, 148, 160, 0.25)", width=1),
         lines("", [(count, place) for place in step.kept], color=ACCENT, width=2.5),
-        lines("Triangle made", made, color=CONTRAST, width=2),
+        lines("Made earlier", earlier, color=CONTRAST, width=0.5),
+        lines("Triangle made", newest, color=CONTRAST, width=2 if len(newest) < 40 else 0.7),
         lines("Triangle avoided", avoided, color=AVOIDED, width=1.5, dash="dot"),
         *map(dots, ROLES),
         centre | {"hoverinfo": "skip", "showlegend": False},

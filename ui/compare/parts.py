@@ -37,7 +37,7 @@ def chart(figure: Figure, *, key: str, on_select: components.Handler | None = No
         components.chart(figure, key=key, on_select=on_select)
 
 
-def listing(columns: Mapping[str, Sequence[Any]], *, key: str, on_select: Callable[[int], None]) -> None:
+def listing(columns: Mapping[str, Any], *, key: str, on_select: Callable[[int], None]) -> None:
     """A short table. A click in a row gives `on_select` that row's number."""
 
     def selected() -> None:

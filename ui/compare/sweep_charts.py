@@ -12,7 +12,6 @@ from textstrata.ui.compare.cells import Sweep, grid_cells, spelled
 from textstrata.ui.figures import axis, figure
 from textstrata.ui.palette import ACCENT, CONTRAST
 
-ACROSS = 3
 BEST, CLOSE, FAR = "#17708d", "rgba(35, 137, 168, 0.38)", "rgba(35, 137, 168, 0.06)"
 LEAST_SPAN = 0.05  # shades are never stretched over less than 5 points
 LEGEND = {
@@ -24,7 +23,7 @@ LEGEND = {
     "itemclick": False,
     "itemdoubleclick": False,
 }
-BAND = "rgba(35, 137, 168, 0.18)"
+BAND = "rgba(35, 137, 168, 0.24)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +76,7 @@ def heat_maps(panels: Sequence[Panel], across: Sweep, up: Sweep) -> Figure:
             ],
             "hoverinfo": "text",
         }
-        size = {"size": 13 if len(panels) < ACROSS else 11}
+        size = {"size": 13 if len(panels) < 3 else 11}
         labels = [
             {"type": "scatter", "mode": "text", "x": xs.tolist(), "y": ys.tolist(), "hoverinfo": "skip"}
             | {"text": np.where(shown, texts, "").tolist(), "textfont": font, "unselected": {"textfont": font}}
@@ -127,7 +126,7 @@ def curves(panels: Sequence[Panel], sweep: Sweep) -> Figure:
         return drawn
 
     def axes(at: int, panel: Panel) -> tuple[dict[str, Any], dict[str, Any]]:
-        lowest = at >= len(panels) - ACROSS
+        lowest = at >= len(panels) - _columns(panels)
         across = sweep.axis(sweep.symbol * lowest, tickfont={"size": 11})
         return across, axis(tickformat=panel.spec.replace(".1%", ".1~%"), rangemode="tozero", nticks=5)
 
@@ -152,7 +151,9 @@ def bars(panels: Sequence[Panel], names: Sequence[str], colours: Sequence[str]) 
     def axes(at: int, panel: Panel) -> tuple[dict[str, Any], dict[str, Any]]:
         longest = np.max(panel.scores.values + panel.margins)
         across = axis(visible=False, range=[0, 1.35 * float(longest) or 1])
-        return across, axis(type="category", autorange="reversed", showgrid=False, showticklabels=not at % ACROSS)
+        return across, axis(
+            type="category", autorange="reversed", showgrid=False, showticklabels=not at % _columns(panels)
+        )
 
     keys = [legend_key("Noise (95% interval)", CONTRAST, "line-ew-open")] * any(each.is_noisy for each in panels)
     return _small_multiples(panels, traces, axes, keys)
@@ -211,6 +212,10 @@ def _listed(values: np.ndarray) -> list[float | None]:
     return [None if np.isnan(value) else round(value, 5) for value in values.tolist()]
 
 
+def _columns(panels: Sequence[Panel]) -> int:
+    return 2 if len(panels) == 4 else min(len(panels), 3)
+
+
 def _small_multiples(
     panels: Sequence[Panel],
     traces: Callable[[Panel], list[dict[str, Any]]],
@@ -218,7 +223,8 @@ def _small_multiples(
     keys: Sequence[dict[str, Any]],
     mark: Mapping[str, Any] | None = None,
 ) -> Figure:
-    columns, rows = min(len(panels), ACROSS), -(-len(panels) // ACROSS)
+    columns = _columns(panels)
+    rows = -(-len(panels) // columns)
     gap_x, gap_y = 0.06, 0.2
     drawn: list[dict[str, Any]] = []
     layout: dict[str, Any] = {"annotations": [], "shapes": []}

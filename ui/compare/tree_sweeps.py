@@ -109,15 +109,15 @@ def _span(result: TreeSweep, name: str) -> str:
 
 
 def lambda_finding(result: TreeSweep, cells: Sequence[dict[str, float]], own: int) -> str:
-    name = "f1" if "f1" in result.measures else "edge_cut"
-    scores, (title, _, spec) = result.measures[name], MEASURES[name]
+    name, measure = ("f1", "F1") if "f1" in result.measures else ("edge_cut", "The weight cut between branches")
+    scores = result.measures[name]
     if scores.could_be_best.all():
-        return f"{title} is {_span(result, name)} across all λ1 and λ2: none is clearly better than another."
-    opening = f"{title} is {scores.values[own]:{spec}} in the outlined cell"
+        return f"{measure} is {_span(result, name)} across all λ1 and λ2: none is clearly better than another."
+    opening = f"{measure} is {scores.values[own]:.1%} in the outlined cell"
     if not scores.gaps[own]:
         return f"{opening}, and no λ1 or λ2 does better."
-    best = f"{scores.values[scores.best]:{spec}} at {spelled(cells[scores.best])}"
-    return f"{opening}, {'within the noise of' if scores.could_be_best[own] else 'against'} the best: {best}."
+    best = f"{scores.values[scores.best]:.1%} at {spelled(cells[scores.best])}"
+    return f"{opening}{', within the noise of the best:' if scores.could_be_best[own] else '; the best is'} {best}."
 
 
 def _threshold(taxonomist: Taxonomist, curation: Curation, name: str) -> None:
@@ -137,10 +137,10 @@ def threshold_finding(result: TreeSweep, sweep: Sweep) -> str:
     opening = f"From {sweep.symbol} = {sweep.values[first]:g} to {sweep.values[last]:g}"
     if selected[first] == selected[last]:
         return f"{opening}, the same {counted(int(selected[first]), 'topic')} pass: it makes no difference here."
-    return (
-        f"{opening}, the topics that pass go from {selected[first]:,.0f} to {selected[last]:,.0f}, "
-        f"and the tree's coverage from {coverage[first]:.0%} to {coverage[last]:.0%}."
-    )
+    start, end = (f"{coverage[at]:.0%}" for at in (first, last))
+    covered = f"stays at {start}" if start == end else f"goes from {start} to {end}"
+    passing = f"the topics that pass go from {selected[first]:,.0f} to {selected[last]:,.0f}"
+    return f"{opening}, {passing}, and the share of papers covered {covered}."
 
 
 def _baselines(taxonomist: Taxonomist, curation: Curation) -> None:

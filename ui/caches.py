@@ -51,5 +51,6 @@ def _filled(slot: _Slot, build: Callable[[], T]) -> T:
         return slot.value
 
 
-def corpus(workspace: Workspace, key: str, name: str, progress: Progress) -> Corpus:
+def corpus(workspace: Workspace, key: str, progress: Progress) -> Corpus:
+    name = next((entry.name for entry in workspace.entries() if entry.key == key), "")  # a rename is a new corpus
     return shared(("corpus", key, name, str(workspace.cache_folder(key))), lambda: workspace.open(key, progress))

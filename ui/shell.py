@@ -67,7 +67,7 @@ def open_corpus(purpose: Purpose | None = None) -> tuple[str, Corpus]:
     if key not in names:
         _stop_with("The corpus in this link is not here: it was deleted, or the server has another library.")
     with text.progress_bar() as progress:
-        corpus = caches.corpus(workspace(), key, names[key], progress)
+        corpus = caches.corpus(workspace(), key, progress)
     if purpose and state.view().get("anyway") != purpose and not SUITS[purpose](corpus):
         _stop_with(UNSUITED[purpose], anyway=purpose)
     return key, corpus

@@ -71,8 +71,8 @@ def test_the_report_works_offline_and_its_settings_file_reproduces_it(visit, add
     assert report.get_by_role("heading", name="Against the pinned settings").is_visible()
     assert samples.papers().credit in report.inner_text("main")
     shown = len(rows(report))
-    report.get_by_role("button", name="Expand all").first.click()
-    assert len(rows(report)) > shown
+    report.get_by_role("button", name="Collapse all").first.click()
+    assert 0 < len(rows(report)) < shown
     report.locator(".js-plotly-plot").first.hover()
     with report.expect_download() as download:
         report.locator('[data-title="Download as SVG"]').first.click()

@@ -39,7 +39,7 @@ def test_level_sliders_change_the_picture_but_not_the_zoom_or_the_layout(visit, 
 @pytest.mark.parametrize("method", METHODS)
 def test_taxonomy_sliders_change_the_tree(visit, address, method):
     page = visit(f"{address}/taxonomy?query=machine+learning&taxonomy.method={method}")
-    for symbol, share in {"λ1": 0.99, "λ2": 0.99, "r_max": 0.04, "k_min": 0.4, "s_min": 0.7}.items():
+    for symbol, share in {"λ1": 0.99, "λ2": 0.99, "k_min": 0.3, "s_min": 0.6, "r_max": 0.02}.items():
         before = outline(page)
         slide(page, symbol, share)
         assert before != outline(page) != [], symbol

@@ -20,7 +20,7 @@ LARGEST_SHARE = 0.3
 SMALLEST_OFFSHOOT = 4
 
 LEADING = 40  # so many topics are shown in any case, and the most relevant need less confidence
-LEADING_CONFIDENCE = 0.05
+LEADING_CONFIDENCE = 0.07
 LEAST_CONFIDENCE = 0.17
 SLIGHT_TIE = 1.2  # a topic tied so slightly to the query needs twice the confidence
 

@@ -43,11 +43,14 @@ def _lifted(chances: csr_array, parents: np.ndarray) -> np.ndarray:
 
 
 def confidence(chances: csr_array, parents: np.ndarray) -> np.ndarray:
-    """For each topic, the chance that its true parent is one of its ancestors, given that it is not a descendant."""
+    """For each topic, the chance that its true parent is its parent here or, at half the value, a higher ancestor.
+
+    Its own descendants are ruled out first.
+    """
     children = np.flatnonzero(parents != ROOT)
     above, below, ancestors = (parents == ROOT).astype(float), np.zeros(len(parents)), parents[children]
     while len(children):
-        above[children] += chances[children, ancestors]
+        above[children] += chances[children, ancestors] * np.where(ancestors == parents[children], 1, 0.5)
         np.add.at(below, ancestors, chances[ancestors, children])
         higher = parents[ancestors]
         children, ancestors = children[higher != ROOT], higher[higher != ROOT]

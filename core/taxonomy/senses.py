@@ -15,12 +15,13 @@ from textstrata.core.taxonomy.topics import TopicSet
 from textstrata.core.taxonomy.weights import wording_of
 
 FILLING = ("automated", "automatic", "based", "driven", "for", "level", "of", "system")
-CARRIERS = ("image", "imagery", "language", "scan", "text")
+CARRIERS = ("candidate", "image", "imagery", "language", "scan", "text")
 """At the end of a name these add little: "ultrasound images" is "ultrasound"."""
 SYNONYMS = {
     "assessment": "evaluation",
     "assignment": "allocation",
     "comprehension": "understanding",
+    "continued": "continual",
     "corpus": "data",
     "dataset": "data",
     "evolving": "dynamic",
@@ -33,6 +34,8 @@ SYNONYMS = {
 }
 FULLER_NAME_SHARE = 0.15
 NEARLY_ALWAYS = 0.7
+OFTEN = 0.4
+MINOR_COUNT = 30  # documents; so slight a topic is dropped on less evidence
 RELATED = 0.4  # cosine of two topics' typical words
 LEADING = 20  # topics that can be close to another and still both be wanted
 
@@ -60,7 +63,7 @@ class _Names:
         self.own_profile = None if query.topic is None else profiler.profile(topics, query.topic)
         labels = [topics.labels[each] for each in self.ids]
         self.wordings = [wording_of(label) for label in labels]
-        spelled_out = cache(self._spelled_out)
+        spelled_out = cache(self._spell_out)
         self.in_full = [[word for part in re.split("[ -]", label) for word in spelled_out(part)] for label in labels]
 
     def one_for_each_sense(self) -> set[int]:
@@ -78,28 +81,37 @@ class _Names:
         return {place for sense, named in senses.items() if sense for place in named}
 
     def fragments(self, kept: set[int]) -> Iterator[int]:
-        """Topics that are nearly always part of one longer name."""
+        """Topics that are nearly always part of one longer name and, for single words, of several."""
         places = {wording: place for place, wording in enumerate(self.wordings)}
-        for whole in kept:
+        wholes: defaultdict[int, list[int]] = defaultdict(list)
+        for whole in sorted(kept):
             for start, end in combinations(range(len(self.wordings[whole]) + 1), 2):
                 part = places.get(self.wordings[whole][start:end], whole)
-                if part != whole and self._accounts_for(whole, part):
-                    yield part
+                if part != whole:
+                    wholes[part].append(whole)
+        for part, longer in wholes.items():
+            lone = len(self.in_full[part]) == 1
+            if any(self._account_for(some, part) for some in ([longer] if lone else ([each] for each in longer))):
+                yield part
 
     def overqualified(self, kept: set[int]) -> Iterator[int]:
         """Of two names that differ by a word which goes without saying ("3D point cloud"), the lesser."""
-        places = {self.wordings[place]: place for place in kept}
-        own = None if self.query.topic is None else wording_of(self.topics.labels[self.query.topic])
+        places = {frozenset(self.in_full[place]): place for place in sorted(kept, reverse=True)}
+        own = None if self.query.topic is None else set(wording_of(self.topics.labels[self.query.topic]))
         for longer in kept:
-            wording, words = self.wordings[longer], self.topics.words(self.ids[longer])
-            for at, extra in enumerate(words if len(words) > 2 else words[:-1]):
-                rest = wording[:at] + wording[at + 1 :]
+            words, ids = frozenset(self.in_full[longer]), self.topics.words(self.ids[longer])
+            for word, extra in zip(self.wordings[longer], ids if len(words) > 2 else ids[:-1], strict=False):
+                rest = words - {word}
+                shorter = places.get(rest, longer)
                 if rest == own and self.own_profile and self.own_profile.share(extra) >= NEARLY_ALWAYS:
                     yield longer
-                elif rest in places and self.profiles[places[rest]].share(extra) >= NEARLY_ALWAYS:
-                    yield places[rest] if len(rest) == 1 else max(longer, places[rest])
+                elif shorter != longer:
+                    minor = len(rest) > 1 and longer >= max(LEADING, shorter) and self.counts[longer] < MINOR_COUNT
+                    share = self.profiles[shorter].share(extra)
+                    if share >= (OFTEN if minor and self.query.counts is not None else NEARLY_ALWAYS):
+                        yield shorter if len(rest) == 1 else max(longer, shorter)
 
-    def _spelled_out(self, part: str) -> tuple[str, ...]:
+    def _spell_out(self, part: str) -> tuple[str, ...]:
         topic = self.topics.find(part) if len(part) > 1 and part.removesuffix("s").isupper() else None
         return wording_of(part if topic is None else self.topics.labels[topic])
 
@@ -109,10 +121,14 @@ class _Names:
         common = self.counts[place] >= FULLER_NAME_SHARE * self.counts[other]
         return common and shorter < fuller and fuller - shorter <= self.query.words
 
-    def _accounts_for(self, whole: int, part: int) -> bool:
-        needed = NEARLY_ALWAYS * self.counts[part]
-        outer, inner = (self.topics.documents_of.row(self.ids[each]) for each in (whole, part))
-        return self.counts[whole] >= needed and bool(np.isin(outer, inner).sum() >= needed)
+    def _account_for(self, wholes: list[int], part: int) -> bool:
+        if sum(self.counts[whole] for whole in wholes) < NEARLY_ALWAYS * self.counts[part]:
+            return False
+        rows = self.topics.documents_of
+        own = rows.row(self.ids[part])
+        own = own[np.isin(own, self.query.documents, kind="table")]
+        others = rows.take(np.array([self.ids[whole] for whole in wholes])).values
+        return bool(np.isin(own, others, kind="table").mean() >= NEARLY_ALWAYS)
 
     def _alike(self, place: int, other: int) -> bool:
         """Stems can mislead: "star-forming galaxy" is not "star formation", nor "clustering" always "cluster"."""

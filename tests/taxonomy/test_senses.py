@@ -5,7 +5,7 @@ from textstrata.core.taxonomy.profiles import Profiler
 from textstrata.core.taxonomy.query import Query
 from textstrata.core.taxonomy.senses import distinct_places
 
-QUERY = Query("object detection", np.arange(1), (), words=frozenset({"object", "detection"}))
+QUERY = Query("object detection", np.arange(100), (), words=frozenset({"object", "detection"}))
 
 
 @pytest.mark.parametrize(

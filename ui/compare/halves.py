@@ -21,9 +21,8 @@ def chosen() -> Purpose:
     half, key, workspace = state.view().get("half"), shell.corpus_key(), shell.workspace()
     if half in NAMES:
         return "levels" if half == "levels" else "taxonomy"
-    names = {entry.key: entry.name for entry in workspace.entries()}
     with suppress(InputError), text.progress_bar() as progress:  # the corpus picker says what is wrong
-        corpus = caches.corpus(workspace, key, names.get(key, ""), progress)
+        corpus = caches.corpus(workspace, key, progress)
         if suits_taxonomy(corpus) and not workspace.load(key, "labels").get("levels"):
             return "taxonomy"
     return "levels"

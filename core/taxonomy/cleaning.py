@@ -14,7 +14,7 @@ from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.spellings import Spellings
 from textstrata.core.taxonomy.survey import Usage
 from textstrata.core.taxonomy.tokens import GAP_MASK, SPACE
-from textstrata.core.taxonomy.word_classes import EMPTY_HEADS, EMPTY_MODIFIERS, NUMERALS, WEAK_HEADS
+from textstrata.core.taxonomy.word_classes import EMPTY_HEADS, EMPTY_MODIFIERS, GENERIC_WORDS, NUMERALS, WEAK_HEADS
 
 LEAST_FOCUS = 0.135
 DOUBT = 2
@@ -94,6 +94,7 @@ def _bar_for_phrases(
     no_noun = ~facts.countable[head] & np.isin(head_class, (ADJECTIVE, ADVERB, VERB, PARTICIPLE))
     doubtful, luck = ~evidence.established, 0.5 / (usage.documents + 5)
     noun_as_modifier = evidence.stands_alone & ~no_noun & (counted | ~one_compound)
+    numbered_thing = lexicon.among(GENERIC_WORDS)[labels.surfaces[labels.tokens.offsets[1:] - 2]]  # "Task 5"
     never_in_a_title = (usage.titles == 0) & (evidence.titled > 0.5)
 
     traits = [
@@ -113,9 +114,9 @@ def _bar_for_phrases(
         (joined_otherwise & doubtful, 0.7),
         (listed & doubtful, NEVER),
         (linked & doubtful & lexicon.among(EMPTY_HEADS | WEAK_HEADS - {"quality"})[first], NEVER),
-        (no_noun & doubtful & ~proper, 0.5),
+        (no_noun & doubtful & ~proper, np.where((head_class == ADJECTIVE) & (closed < 0.7), NEVER, 0.5)),
         (no_noun & ((closed < 0.55) | np.isin(head_class, (ADVERB, PARTICIPLE))), NEVER),
-        (head_class == NUMBER, np.where(lexicon.capitals[first] > 0, 0.4, NEVER)),
+        (head_class == NUMBER, np.where((lexicon.capitals[first] > 0) & ~numbered_thing, 0.4, NEVER)),
         (lexicon.among(NUMERALS)[head] & ~proper, NEVER),
         (one_compound & (head_class != GERUND), np.where(closed < 0.55, 0.6, 0.28)),
         ((closed < np.where(doubtful, 0.36, 0.28)) & ~noun_as_modifier, NEVER),
@@ -125,6 +126,7 @@ def _bar_for_phrases(
         (usage.whole < np.maximum(1, 0.04 * usage.uses), NEVER),
         (evidence.title_rate < np.where(evidence.names_a_field, 0.02, 0.028), NEVER),
         (never_in_a_title & doubtful, np.where(usage.repeated < 2, NEVER, 0.28)),
+        (empty_head & (labels.tokens.lengths == 2) & lexicon.among(GENERIC_WORDS)[first], NEVER),
         (never_in_a_title & (weak_head | empty_head) & (usage.documents >= 5), NEVER),
         (usage.documents == 1, np.where(linked & doubtful, NEVER, 0.6)),
         (facts.possessive[head], NEVER),

@@ -125,11 +125,11 @@ def column_counts(rows: Rows, width: int) -> np.ndarray:
 
 
 @kernel
-def transposed(rows: Rows, width: int) -> Rows:
+def _transposed(rows: Rows, width: int, values: np.ndarray) -> Rows:
     offsets = np.zeros(width + 1, np.int64)
     for column, count in enumerate(column_counts(rows, width)):
         offsets[column + 1] = offsets[column] + count
-    values, filled = np.empty(len(rows.values), np.int32), offsets.copy()
+    filled = offsets.copy()
     for row in range(len(rows.offsets) - 1):
         for column in rows.values[rows.offsets[row] : rows.offsets[row + 1]]:
             values[filled[column]] = row
@@ -137,10 +137,14 @@ def transposed(rows: Rows, width: int) -> Rows:
     return Rows(values, offsets)
 
 
+def transposed(rows: Rows, width: int) -> Rows:
+    # Large arrays come from NumPy, which asks for huge pages. Scattered reads and writes then cost less.
+    return _transposed(rows, width, np.empty(len(rows.values), np.int32))
+
+
 @kernel
-def renumbered(rows: Rows, new_ids: np.ndarray, width: int) -> Rows:
-    """Replace each id with its new one, dropping -1 and repeats within a row."""
-    values, offsets = np.empty(len(rows.values) + 1, np.int32), np.zeros(len(rows.offsets), np.int64)
+def _renumbered(rows: Rows, new_ids: np.ndarray, width: int, values: np.ndarray) -> Rows:
+    offsets = np.zeros(len(rows.offsets), np.int64)
     last_row, size = np.full(width + 1, -1, np.int32), 0
     for row in range(len(rows.offsets) - 1):
         last_row[0] = row
@@ -150,4 +154,9 @@ def renumbered(rows: Rows, new_ids: np.ndarray, width: int) -> Rows:
             size += last_row[new + 1] != row
             last_row[new + 1] = row
         offsets[row + 1] = size
-    return Rows(values[:size].copy(), offsets)
+    return Rows(values[:size], offsets)
+
+
+def renumbered(rows: Rows, new_ids: np.ndarray, width: int) -> Rows:
+    """Replace each id with its new one, dropping -1 and repeats within a row."""
+    return _renumbered(rows, new_ids, width, np.empty(len(rows.values) + 1, np.int32))

@@ -116,4 +116,4 @@ def uninflected(word: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     """Equal for "detector" and "detection" too. Too eager to merge words by itself: it only proposes."""
-    return _DOUBLED.sub("", _DERIVATION.sub("", word))
+    return _DOUBLED.sub("", _DERIVATION.sub("", word.replace("eering", "eer")))

@@ -78,13 +78,17 @@ def build_index(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
+    stored_at: Path | None = None,
     shard_size: int = SHARD_SIZE,
 ) -> TopicIndex:
-    """Index on `jobs` cores (default: all), or on the Dask cluster at `scheduler`. The result is the same."""
+    """Index on `jobs` cores (default: all), or on the Dask cluster at `scheduler`. The result is the same.
+
+    `stored_at`, the folder from which the corpus was opened, lets its text pass through memory a shard at a time.
+    """
     from textstrata.core.taxonomy.mining import mine_corpus
 
     with open_workers(jobs, scheduler) as workers:
-        index = TopicIndex(corpus, *mine_corpus(corpus.table, shard_size, workers, progress))
+        index = TopicIndex(corpus, *mine_corpus(corpus.table, stored_at, shard_size, workers, progress))
     progress(1.0, "Indexed")
     return index
 

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from textstrata.core.corpus.arrays import to_numpy
 from textstrata.core.taxonomy.counting import Table, Tally, kernel, look_up, merge, renumbered, table_of
 from textstrata.core.taxonomy.english import MAY_CHANGE
-from textstrata.core.taxonomy.packed import BASE, Rows, Strings, offsets_of
+from textstrata.core.taxonomy.packed import BASE, Rows, Strings, offsets_of, returnable, set_aside
 from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK, Shard, Texts, Tokenised, tokenise
 from textstrata.core.taxonomy.words import normal_form, plain
 from textstrata.core.taxonomy.workers import Workers, released
@@ -100,15 +100,15 @@ def _lexicon(surfaces: Tally) -> Lexicon:
 
 
 @kernel
-def _relabel(tokens: np.ndarray, new_ids: np.ndarray) -> np.ndarray:
-    relabelled = np.empty_like(tokens)
+def _relabel(tokens: np.ndarray, new_ids: np.ndarray, relabelled: np.ndarray) -> np.ndarray:
     for at, token in enumerate(tokens):
-        relabelled[at] = new_ids[token >> GAP_BITS] << GAP_BITS | token & GAP_MASK
+        relabelled[at] = new_ids[np.uint32(token >> GAP_BITS)] << GAP_BITS | token & GAP_MASK
     return relabelled
 
 
 def _in_common_numbering(part: Tokenised, surfaces: Table) -> Shard:
-    return part.shard._replace(tokens=_relabel(part.shard.tokens, look_up(surfaces, part.surfaces.keys)))
+    tokens = part.shard.tokens
+    return part.shard._replace(tokens=_relabel(tokens, look_up(surfaces, part.surfaces.keys), returnable(len(tokens))))
 
 
 def read_shards(texts: Iterable[Texts], workers: Workers) -> tuple[list[Any], Lexicon]:
@@ -121,4 +121,5 @@ def read_shards(texts: Iterable[Texts], workers: Workers) -> tuple[list[Any], Le
 
 
 def words_by_document(shard: Shard, word_of: np.ndarray, words: int) -> Rows:
-    return renumbered(Rows(shard.tokens >> GAP_BITS, shard.bounds[::2].copy()), word_of, words)
+    values, offsets = renumbered(Rows(shard.tokens >> GAP_BITS, shard.bounds[::2].copy()), word_of, words)
+    return Rows(set_aside(values), offsets)

@@ -10,7 +10,7 @@ from textstrata.core.taxonomy.counting import Tally, column_counts, merge, renum
 from textstrata.core.taxonomy.cues import cues_in
 from textstrata.core.taxonomy.graph import associate
 from textstrata.core.taxonomy.lexicon import Lexicon
-from textstrata.core.taxonomy.packed import Rows
+from textstrata.core.taxonomy.packed import Rows, set_aside
 from textstrata.core.taxonomy.phrases import count_phrases, match_phrases
 from textstrata.core.taxonomy.spans import Grammar, wanted
 from textstrata.core.taxonomy.spellings import Spellings, name_topics
@@ -43,9 +43,10 @@ class Mine:
     def frequent(
         self, grammar: Grammar, least: int, *, abstracts: bool = False, length: int = 0, longer: np.ndarray = NO_PHRASES
     ) -> np.ndarray:
-        """The sorted keys of the phrases that at least so many titles, or documents, hold."""
+        """The keys of the phrases that at least so many titles, or documents, hold. Commonest first, for the cache."""
         counted = merge(self.workers.map(count_phrases, self.shards, grammar, abstracts, length, wanted(longer)))
-        return np.sort(counted.keys[counted.counts >= least])
+        keys, counts = counted.keys[counted.counts >= least], counted.counts[counted.counts >= least]
+        return keys[np.lexsort((keys, -counts))]
 
     def find(self, grammar: Grammar, keys: np.ndarray) -> Found:
         documents: list[Rows] = []
@@ -56,7 +57,7 @@ class Mine:
 
         def spellings() -> Iterator[Tally]:
             for part in self.workers.map(match_phrases, self.shards, *common):
-                documents.append(part.by_document)
+                documents.append(part.by_document._replace(values=set_aside(part.by_document.values)))
                 titles.append(part.by_title)
                 sightings.append(part.sightings)
                 uses[:] += part.uses

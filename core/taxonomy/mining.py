@@ -1,6 +1,7 @@
 """Index a corpus: stream over its shards, merge their counts, and mine both methods' topics."""
 
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pyarrow as pa
 
@@ -18,11 +19,11 @@ from textstrata.core.taxonomy.workers import Workers, released
 
 
 def mine_corpus(
-    table: pa.Table, shard_size: int, workers: Workers, progress: Progress
+    table: pa.Table, stored_at: Path | None, shard_size: int, workers: Workers, progress: Progress
 ) -> tuple[Rows, Rows, TopicSet, TopicSet]:
     """The words of each document, the documents of each word, and the published and the refined topics."""
     progress(0.0, "Splitting texts into words")
-    shards, lexicon = read_shards(shards_of(table, shard_size), workers)
+    shards, lexicon = read_shards(shards_of(table, shard_size, stored_at), workers)
     mine, vocabulary = Mine(shards, lexicon, workers), lexicon.vocabulary
     progress(0.3, "Mining, cleaning and merging topics")
     titles, abstracts = (int(filled(table[column]).sum()) for column in ("title", "text"))

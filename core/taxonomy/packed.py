@@ -1,5 +1,6 @@
 """Many strings, or many rows of ids, in two flat arrays: quick to store, to map into memory and to give to a kernel."""
 
+import mmap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,6 +16,18 @@ BASE = np.uint64(0x9E3779B97F4A7C15)
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
     return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])
+
+
+def returnable(size: int) -> np.ndarray:
+    """An int32 array whose memory goes back to the system when it is dropped. malloc would keep a shard's."""
+    return np.frombuffer(mmap.mmap(-1, 4 * size + 4, access=mmap.ACCESS_COPY), np.int32, size)
+
+
+def set_aside(values: np.ndarray) -> np.ndarray:
+    """A returnable copy."""
+    copy = returnable(len(values))
+    copy[:] = values
+    return copy
 
 
 class Rows(NamedTuple):

@@ -14,12 +14,19 @@ from textstrata.core.taxonomy.variants import concepts, fragments, inflections, 
 
 TITLES_THAT_SUFFICE = 12_000
 """With fewer, many subjects are in no title at all, so abstracts are mined too."""
-TINY_CORPUS = 150
-LARGE_CORPUS = 50_000
 ACRONYM_PREFERENCE = 1 / 15
 """An acronym is the label only where it is used this much more than its long form, as "BERT" is."""
 PLURAL_PREFERENCE = 1 / 10
 VARIANT_PREFERENCE = 1e-6
+
+
+def _least_support(documents: int, from_abstracts: bool) -> int:
+    """How many titles, or whole documents, must hold a phrase for it to be looked at."""
+    if documents < 150:
+        return 1
+    if from_abstracts:
+        return 2 if documents < 1000 else 3
+    return max(2, round(3 * (documents / 150_000) ** 0.25))
 
 
 def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> TopicSet:
@@ -28,8 +35,7 @@ def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> T
     acronyms, facts = learn_acronyms(mine), word_facts(lexicon)
     mine, grammar = acronyms.mine, refined_grammar(lexicon, facts, acronyms, 2 * abstracts > documents)
     few_titles = titles < TITLES_THAT_SUFFICE
-    least = 3 if documents >= (1000 if few_titles and abstracts else LARGE_CORPUS) else 2
-    candidates = mine.frequent(grammar, 1 if documents < TINY_CORPUS else least, abstracts=few_titles)
+    candidates = mine.frequent(grammar, _least_support(documents, few_titles and abstracts > 0), abstracts=few_titles)
     shares = titles / max(documents, 1), abstracts / max(documents, 1)
     evidence = Evidence(survey(mine, grammar, candidates), acronyms.times_defined(candidates), documents, *shares)
 

@@ -58,13 +58,16 @@ def _sieve_place(sieve: np.ndarray, key: np.uint64) -> tuple[np.uint64, np.uint6
 
 
 @kernel
-def wanted(keys: np.ndarray) -> Wanted:
-    table = table_of(keys, len(keys))
-    sieve = np.zeros(len(table.keys) // 4, np.uint64)
+def _fill_sieve(sieve: np.ndarray, keys: np.ndarray) -> np.ndarray:
     for key in keys:
         word, bit = _sieve_place(sieve, key)
         sieve[word] |= np.uint64(1) << bit
-    return Wanted(table, sieve, len(keys))
+    return sieve
+
+
+def wanted(keys: np.ndarray) -> Wanted:
+    table = Table(*map(np.array, table_of(keys, len(keys))))  # onto huge pages, as in counting.transposed
+    return Wanted(table, _fill_sieve(np.zeros(len(table.keys) // 8, np.uint64), keys), len(keys))
 
 
 @inner

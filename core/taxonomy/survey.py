@@ -54,16 +54,30 @@ def _survey_field(
 
 
 @kernel
-def _survey(shard: Shard, grammar: Grammar, is_in: np.ndarray, phrases: Wanted) -> np.ndarray:
-    counts, scratch = np.zeros((phrases.width, _RUN + 1), np.int32), scratch_for(shard, grammar)
+def _survey_into(shard: Shard, grammar: Grammar, is_in: np.ndarray, phrases: Wanted, counts: np.ndarray) -> None:
+    scratch = scratch_for(shard, grammar)
     for field in range(len(shard.bounds) - 1):
         mentions = scratch.mentions[: list_mentions(shard, field, grammar, phrases, scratch)]
         _survey_field(shard.tokens, field, mentions, grammar.roles, is_in, counts)
-    return counts
+
+
+def _survey(shard: Shard, grammar: Grammar, is_in: np.ndarray, phrases: Wanted) -> tuple[np.ndarray, np.ndarray]:
+    """The phrases that the shard uses, and their counts."""
+    counts = np.zeros((phrases.width, _RUN + 1), np.int32)
+    _survey_into(shard, grammar, is_in, phrases, counts)
+    used = np.flatnonzero(counts[:, _USES] > 0)
+    return used, counts.take(used, axis=0)
+
+
+@kernel
+def _add_rows(total: np.ndarray, rows: np.ndarray, counts: np.ndarray) -> None:
+    for place, row in enumerate(rows):
+        for column in range(total.shape[1]):
+            total[row, column] += counts[place, column]
 
 
 def survey(mine: Mine, grammar: Grammar, keys: np.ndarray) -> Usage:
-    total = np.zeros((len(keys), _RUN + 1), np.int64)
-    for counts in mine.workers.map(_survey, mine.shards, grammar, mine.lexicon.among(["in"]), wanted(keys)):
-        total += counts
-    return Usage(*total.T[:_LAST_FIELD].copy())
+    total = np.zeros((len(keys), _LAST_FIELD), np.int64)
+    for used, counts in mine.workers.map(_survey, mine.shards, grammar, mine.lexicon.among(["in"]), wanted(keys)):
+        _add_rows(total, used, counts)
+    return Usage(*total.T)

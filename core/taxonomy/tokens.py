@@ -5,14 +5,16 @@ A token is `surface << GAP_BITS | gap`: which word it is, exactly as written, an
 
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from textstrata.core.corpus.arrays import string_bytes, whole
+from textstrata.core.corpus.stored import open_corpus
 from textstrata.core.taxonomy.counting import Table, Tally, empty_table, inner, kernel, slot_of, table_of
-from textstrata.core.taxonomy.packed import BASE, Rows
+from textstrata.core.taxonomy.packed import BASE, Rows, set_aside
 from textstrata.core.taxonomy.words import LONGEST_FORMULA
 
 GAP_BITS, GAP_MASK = 3, 7
@@ -46,10 +48,13 @@ class Tokenised(NamedTuple):
     surfaces: Tally
 
 
-def shards_of(table: pa.Table, size: int) -> Iterator[Texts]:
-    """Views of the table's buffers. An empty table gives one empty shard."""
+def shards_of(table: pa.Table, size: int, stored_at: Path | None = None) -> Iterator[Texts]:
+    """Views of the table's buffers. An empty table gives one empty shard.
+
+    A stored corpus is mapped afresh for each shard, so that the pages already read do not stay in memory.
+    """
     for start in range(0, max(table.num_rows, 1), size):
-        part = table.slice(start, size)
+        part = (open_corpus(stored_at).table if stored_at else table).slice(start, size)
         yield Texts(*(Rows(*string_bytes(whole(part[column]))) for column in ("title", "text")))
 
 
@@ -202,7 +207,7 @@ def _tokenise(texts: Texts, kinds: np.ndarray, longest_field: int) -> Tokenised:
         bounds[field + 1] = size
     written = Rows(letters[: offsets[surfaces]].copy(), offsets[: surfaces + 1].copy())
     tally = Tally(surface_keys[:surfaces].copy(), counts[:surfaces].copy(), written)
-    return Tokenised(Shard(tokens[:size].copy(), bounds, Rows(np.zeros(0, np.int32), np.zeros_like(bounds))), tally)
+    return Tokenised(Shard(tokens[:size], bounds, Rows(np.zeros(0, np.int32), np.zeros_like(bounds))), tally)
 
 
 def tokenise(texts: Texts) -> Tokenised:
@@ -212,4 +217,5 @@ def tokenise(texts: Texts) -> Tokenised:
         return Rows(values, np.array(field.offsets))
 
     longest_field = max(int(field.lengths.max(initial=0)) for field in texts)
-    return _tokenise(Texts(*map(read_only, texts)), _character_kinds(), longest_field)
+    shard, surfaces = _tokenise(Texts(*map(read_only, texts)), _character_kinds(), longest_field)
+    return Tokenised(shard._replace(tokens=set_aside(shard.tokens)), surfaces)

@@ -27,9 +27,9 @@ WEAK_HEADS = word_set(
     """accuracy analysis architecture assessment behavior benchmark capability condition context cost data dataset
     design development domain effect effectiveness efficiency environment evaluation experiment factor feature field
     gap group information interval limit measure measurement mechanism method metric model module number observation
-    outcome output parameter participant patient pattern people performance pipeline platform problem procedure
-    process property protocol quality rate ratio relationship research sample score set signal size space structure
-    system task test time tool user value"""
+    outcome output parameter participant patient pattern people performance phase pipeline platform problem procedure
+    process property protocol quality rate ratio relationship release research sample score set signal size space
+    stage structure system task test time tool user value"""
 )
 """Nouns that end both terms ("sentiment analysis") and filler ("detailed analysis")."""
 

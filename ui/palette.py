@@ -1,6 +1,7 @@
 """One set of colours for every picture, readable on light and dark backgrounds."""
 
 from collections.abc import Sequence
+from functools import cache
 from hashlib import sha256
 
 from plotly.colors import sample_colorscale
@@ -28,9 +29,10 @@ BRANCHES = (
 )
 
 
-def level_colours(count: int) -> list[str]:
+@cache
+def level_colours(count: int) -> tuple[str, ...]:
     """Light for easy to dark for hard. Viridis keeps its order in greyscale and for colour-blind readers."""
-    return sample_colorscale("Viridis", [0.97 - 0.8 * rank / max(count - 1, 1) for rank in range(count)])
+    return tuple(sample_colorscale("Viridis", [0.97 - 0.8 * rank / max(count - 1, 1) for rank in range(count)]))
 
 
 def branch_colours(keys: Sequence[str]) -> dict[str, str]:

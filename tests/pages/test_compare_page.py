@@ -78,7 +78,7 @@ def test_a_pin_lives_in_the_view_until_it_is_dropped():
     app = press(visit(**{"levels.k": "5"}), "Pin this setting")
     assert "This setting is pinned" in page(app) and not app.dataframe
     app.slider(key="levels-k").set_value(1).run()
-    assert "Pinned: k 5" in page(app) and "Now: k 1" in page(app)
+    assert "Pinned: k = 5" in page(app) and "Now: k = 1" in page(app)
     assert "k 5 → 1: " in page(app)
     assert [each.proto.body for each in visit(**app.session_state.view.values).main.get("html")] == [
         each.proto.body for each in app.main.get("html")
@@ -90,7 +90,7 @@ def test_a_pin_lives_in_the_view_until_it_is_dropped():
 @pytest.mark.parametrize("value", ["x", "-1", "nan", "1000000"])
 def test_an_unusable_pinned_value_is_at_its_default(value):
     app = visit(**{"pin.levels.method": "refined", "pin.levels.k": value, "levels.k": "3"})
-    assert "Pinned: k 10" in page(app) and app.toast
+    assert "Pinned: k = 10" in page(app) and app.toast
 
 
 def test_real_labels_get_a_paired_interval():
@@ -101,7 +101,7 @@ def test_the_changed_topics_are_listed():
     app = visit(**PAPERS, **{"pin.taxonomy.method": "refined", "pin.taxonomy.max_topics": "10"})
     listed = app.dataframe[0].value
     added = listed[listed["Change"] == "+ added"]
-    assert f"Since the pin, {len(added)} topics added" in page(app) and "Pinned: Size 10" in page(app)
+    assert f"Since the pin, {len(added)} topics added" in page(app) and "Pinned: Size = 10" in page(app)
     assert (added["Parent on the left"] == "").all() and (added["Parent on the right"] != "").all()
 
 

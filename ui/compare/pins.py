@@ -52,7 +52,7 @@ def _spelled(view: View, name: str) -> str:
     declared, value = PARAMETERS[name], view.value(name)
     if declared.choices:
         return f"{value} {declared.symbol.lower()}"
-    return f"{declared.symbol} {value:g}{'%' * (name == 'share')}"
+    return f"{declared.symbol} = {value:g}{'%' * (name == 'share')}"
 
 
 def pin(half: Purpose) -> None:

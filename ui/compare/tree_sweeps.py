@@ -172,7 +172,7 @@ def contest_finding(names: Sequence[str], result: TreeSweep) -> str:
     if not scores.values.any():
         return "No arrangement gets any of the hierarchy's parents right."
     first, second = np.argsort(-scores.values, kind="stable")[:2]
-    leader, runner_up = (f"{CONTESTANTS[names[at]]} ({scores.values[at]:.0%})" for at in (first, second))
+    leader, runner_up = (f"{CONTESTANTS[names[at]]} ({scores.values[at]:.1%})" for at in (first, second))
     if scores.could_be_best[second]:
         return f"On F1, {leader} and {runner_up} are within the noise of each other."
     return f"{leader} has the best F1, clearly ahead of {runner_up}."

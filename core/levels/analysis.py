@@ -25,7 +25,7 @@ from textstrata.core.levels.views import COUPLED_VIEWS, Views, project, word_cou
 from textstrata.core.progress import Progress, silent
 from textstrata.core.storage import read_arrays, write_arrays
 
-FORMAT = 6
+FORMAT = 8
 STORED_K = 30
 _STORED_VIEWS = (*COUPLED_VIEWS["refined"], *COUPLED_VIEWS["published"], "linguistic")
 _LAYOUT = b" \t\r\n\"'" + "‘’“”".encode()

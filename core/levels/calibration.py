@@ -36,9 +36,10 @@ class Calibration:
         spread = float(np.sqrt(squares / (max(len(ranks) - counts.astype(bool).sum() / 2, 1) + _CAUTION)))
 
         def loss(candidate: "Calibration") -> float:
+            """Log loss, plus a price on straying from the default blend, so that few labels cannot pick a rash one."""
             shares = softmax(candidate.evidence(scores[:2000], votes[:2000]) + np.log(counts + 1))
             surprise = -np.log(shares[np.arange(len(shares)), ranks[:2000]] + 0.003).sum()
-            return surprise + candidate.vote + 10 * (candidate.sharpness - 0.9) ** 2
+            return surprise + candidate.vote + 40 * (candidate.sharpness - 0.8) ** 2
 
         return min((cls(centres, spread, *blend) for blend in _BLENDS), key=loss)
 

@@ -32,7 +32,7 @@ def measure_features(passages: Passages) -> tuple[tuple[Feature, ...], np.ndarra
         "length": _length,
         "surface": _surface,
         "grammar": _grammar,
-        "punctuation": _punctuation,
+        "classes": _classes,
         "frequency": _frequency,
         "cohesion": _cohesion,
     }
@@ -92,13 +92,15 @@ def _surface(texts: Passages) -> Measured:
 
 
 def _grammar(texts: Passages) -> Measured:
-    for index, each in enumerate(texts.classes[MARK_CLASSES:], MARK_CLASSES):
-        yield f"class_{index}", each.name, "share", texts.class_shares[:, index]
+    tagged = texts.lexicon.language == "en"
+    for role, band in ("noun", "names and rarer words"), ("verb", "words of high frequency"):
+        yield f"{role}s", f"{role}s" if tagged else band, "share", texts.mean(texts.having("role", role))
+    yield "linking_words", "words that open a phrase or clause", "share", texts.mean(texts.having("nests", True))
     scores = texts.sentence_scores
     yield "sentence_tags", "kinds of word per sentence", "count", texts.over_sentences(scores[:, 3])
     yield "depth", "depth of nesting in a sentence", "count", texts.over_sentences(scores[:, 6])
     yield "phrases", "phrases per sentence", "count", texts.over_sentences(scores[:, 7])
-    for kind in sorted({each.phrase for each in texts.classes} - {""}):
+    for kind in sorted({each.phrase for each in texts.classes} - {""}) if tagged else ():
         inside = texts.having("phrase", kind)
         opened = texts.total(inside & texts.opens_phrase)
         yield f"{kind}_phrases", f"{kind} phrases per sentence", "count", opened / np.maximum(texts.sentence_counts, 1)
@@ -111,10 +113,11 @@ def _grammar(texts: Passages) -> Measured:
             )
 
 
-def _punctuation(texts: Passages) -> Measured:
-    # The last class holds stray symbols, which say more about a file than about its text.
-    for index, each in enumerate(texts.classes[: MARK_CLASSES - 1]):
-        yield f"class_{index}", f"{each.name} per word", "share", texts.class_shares[:, index]
+def _classes(texts: Passages) -> Measured:
+    for index, each in enumerate(texts.classes):
+        if index != MARK_CLASSES - 1:  # stray symbols say more about a file than about its text
+            description = f"{each.name} per word" if index < MARK_CLASSES else each.name
+            yield f"class_{index}", description, "share", texts.class_shares[:, index]
 
 
 def _frequency(texts: Passages) -> Measured:

@@ -1,7 +1,7 @@
 """What differs between languages: where words end, how they are spelled in word lists, and how common they are."""
 
 import gzip
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -98,7 +98,7 @@ def spaced(text: str, language: str) -> str:
 
 def normalise(forms: Sequence[str], language: str) -> list[str]:
     """Spell tokens as the language's word list does: case folded, quotes straight, Chinese simplified."""
-    joined = preprocess_text("\n".join(forms).translate(_PLAIN).replace("…", "..."), language)
+    joined = preprocess_text("\n".join(forms).translate(_PLAIN).replace("…", "..."), langcodes.get(language))
     return (joined.translate(_simplified()) if language == "zh" else joined).split("\n") if forms else []
 
 
@@ -127,11 +127,11 @@ def zipf_frequencies(words: Sequence[str], language: str) -> np.ndarray:
 @lru_cache(4)
 def character_rarity(language: str) -> dict[str, float]:
     """-log10 of each character's share of running text. It matters most where characters are learned one by one."""
-    shares: Counter[str] = Counter()
+    shares: defaultdict[str, float] = defaultdict(float)
     for rarity, words in enumerate(wordfreq.get_frequency_list(language)[:600]):
         for character, count in Counter("".join(words)).items():
             shares[character] += count * 10 ** (-rarity / 100)
-    total = shares.total()
+    total = sum(shares.values())
     return {character: float(-np.log10(share / total)) for character, share in shares.items()}
 
 

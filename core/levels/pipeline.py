@@ -26,6 +26,7 @@ from textstrata.core.levels.propagation import (
     propagate,
     propagate_prior,
     reinforce,
+    undirected,
 )
 from textstrata.core.levels.results import Levelling, Placement
 from textstrata.core.levels.settings import LevelSettings
@@ -73,11 +74,11 @@ class Leveller:
         else:
             linguistic = analysis.neighbours("linguistic", k)
         graphs = _blended(self._coupled_graphs(settings.method, k), linguistic.graph(size), settings)
-        graph, power = graphs["merged"], 1.0
+        graph, power = undirected(graphs["merged"]), 1.0
         if fit.model is None:
             rounds = Rounds(one_hot(labels)[None], np.zeros(0))
         elif isinstance(fit.model, Prior):
-            rounds = propagate_prior(_weighted(graph + graph.T, fit.levels, fit, settings), labels, fit.guesses)
+            rounds = propagate_prior(_weighted(graph, fit.levels, fit, settings), labels, fit.guesses)
             # Averaging blurs probabilities, so they are brought back to the prior's calibrated confidence.
             sample = analysis.order[~labels.known[analysis.order]][:2000]
             if len(sample):
@@ -178,7 +179,7 @@ class Leveller:
         """
         if fit.model is None:
             return guesses, np.ones(len(guesses), dtype=bool)
-        unreached = ~reached.any(axis=1)
+        unreached = reached.sum(axis=1) == 0
         probabilities = normalised(np.where(unreached[:, None], guesses, reached.astype(float) ** power))
         trust = np.minimum(views.lengths / fit.enough_words, 1)
         if self.analysis.foreign(self.analysis.views).mean() < 0.5:

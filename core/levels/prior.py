@@ -23,7 +23,7 @@ VARIANCES = {
     "company": 0.12,
     "like company": 0.05,
     "familiarity": 0.06,
-    "wording": 0.02,
+    "wording": 0.04,
     "versions": 0.2,
     "intercept": 0.2,
     "noise": 0.1,

@@ -27,6 +27,11 @@ def blend(coupled: csr_array, linguistic: csr_array, beta: float) -> csr_array:
     return beta * coupled + (1 - beta) * linguistic
 
 
+def undirected(graph: csr_array) -> csr_array:
+    """Labels travel both ways along an edge, at the mean of its two weights."""
+    return (graph + graph.T) / 2
+
+
 def reinforce(graph: csr_array, own: np.ndarray, others: np.ndarray, levels: int) -> csr_array:
     """Equation 12: multiply each edge by m − |z_d − z_v|, with z from `own` for rows and `others` for columns."""
     gaps = np.abs(np.repeat(own, np.diff(graph.indptr)) - others[graph.indices])

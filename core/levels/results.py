@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from textstrata.core.levels.labels import Labels
 from textstrata.core.levels.settings import LevelSettings
 
-MARGIN = 0.2
-"""A level is "cannot tell" unless its probability beats a blind guess by this much."""
+MARGIN, ODDS = 0.2, 4 / 3
+"""A level is "cannot tell" unless it beats a blind guess by this margin, and the runner-up by these odds."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,11 @@ class Placement:
 
     @cached_property
     def unsure(self) -> np.ndarray:
-        return self.doubtful | (self.confidence < 1 / max(self.probabilities.shape[1], 1) + MARGIN)
+        levels = self.probabilities.shape[1]
+        if levels < 2:
+            return self.doubtful
+        runner_up = np.sort(self.probabilities, axis=1)[:, -2]
+        return self.doubtful | (self.confidence < np.maximum(1 / levels + MARGIN, ODDS * runner_up))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

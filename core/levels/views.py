@@ -14,7 +14,8 @@ from textstrata.core.levels.threads import in_threads, spans
 from textstrata.core.levels.versions import offsets_in_article
 
 COUPLED_VIEWS = {"published": tuple(VIEWS), "refined": tuple(f"company_{view}" for view in VIEWS)}
-_FAMILIES = {"sur": ("length", "surface"), "lex": ("frequency", "cohesion"), "syn": ("grammar", "punctuation")}
+_FAMILIES = {"sur": ("length", "surface"), "lex": ("frequency", "cohesion"), "syn": ("grammar", "classes")}
+_UNSKEW: dict[str, np.ufunc] = {"count": np.log1p, "share": np.sqrt, "number": np.positive}
 _TERM_WEIGHTS = {"words": 1.0, "parts": 1.0, "pairs": 1.0, "patterns": 0.7}
 
 
@@ -74,9 +75,8 @@ def word_vectors(space: Space, counts: csr_array) -> csr_array:
 def project(space: Space, measured: Measurements, articles: np.ndarray, counted: np.ndarray) -> Views:
     """Place texts in every view. `articles` joins versions, and `counted` marks the texts that are the corpus's own."""
     features, counts = measured.features, word_counts(space, measured)
-    scales = {"count": np.log1p, "share": np.sqrt, "number": np.asarray}  # counts and shares are skewed
     scaled = np.column_stack(
-        [scales[each.unit](column) for each, column in zip(features, measured.values.T, strict=True)]
+        [_UNSKEW[each.unit](column) for each, column in zip(features, measured.values.T, strict=True)]
     )
     written = measured.feature("words") > 0
     # An empty text is put at the centre, where it distorts no scale.
@@ -97,7 +97,8 @@ def project(space: Space, measured: Measurements, articles: np.ndarray, counted:
     company, familiarity = _company(space, {"words": counts, **measured.terms}, standard, lean, articles, counted)
     formulas = space.standardise("formulas", _formulas(measured))
     words = word_vectors(space, counts)
-    outline = np.hstack([formulas, 1.5 * formulas[:, :2], 0.15 * standard, 0.15 * company])
+    wording = space.balance("wording", _wording(space, words, space.compact("patterns", measured.terms["patterns"])))
+    outline = np.hstack([formulas, 2.5 * formulas[:, :2], 0.3 * standard, 0.3 * company])
     blocks = {
         "difficulty": difficulty[:, None],
         "features": standard,
@@ -107,7 +108,7 @@ def project(space: Space, measured: Measurements, articles: np.ndarray, counted:
         "company": company,
         "like company": space.kernel_map("like company", company, lambda squares: np.exp(-squares), 128),
         "familiarity": familiarity,
-        "wording": _wording(space, words, space.compact("patterns", measured.terms["patterns"])),
+        "wording": space.standardise("wording", Company(space, "wording", counts, articles, counted).profile(wording)),
         "versions": offsets_in_article(np.hstack([standard, formulas]), articles, counted),
     }
     has_versions = np.abs(blocks["versions"]).max(axis=1) > 1e-3
@@ -140,7 +141,8 @@ def _idf(space: Space, name: str, terms: csr_array) -> np.ndarray:
 
 def _coupled(space: Space, measured: Measurements, counts: csr_array) -> dict[str, np.ndarray]:
     """The paper's three coupled TF-IDF matrices, as points with the same distances."""
-    tfidf = with_data(counts, counts.data * _idf(space, "words", counts)[counts.indices])
+    # The textbook ln(n / df), without the 1 that the other views add.
+    tfidf = with_data(counts, counts.data * (_idf(space, "words", counts) - 1)[counts.indices])
 
     def coupled(view: str) -> np.ndarray:
         def factor() -> np.ndarray:

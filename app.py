@@ -18,7 +18,7 @@ page = st.navigation(
     position="top",
 )
 st.html(f"<style>{asset('page.css', 'text.css')}</style>")
-with text.errors_shown():
+with text.faults_shown(), text.errors_shown():
     page.run()
 footer.show()
 state.write_link()

@@ -76,7 +76,12 @@ def open_corpus(purpose: Purpose | None = None) -> tuple[str, Corpus]:
 def _stop_with(message: str, anyway: Purpose | None = None) -> None:
     text.show(message, "note")
     with st.container(horizontal=True):
-        st.button("Show the sample instead", type="primary", on_click=state.choose_corpus, args=(None,))
+        st.button(
+            "Show the sample instead",
+            type="primary",
+            on_click=state.reset,
+            args=((*state.KEPT_ACROSS_CORPORA, "half"),),
+        )
         if anyway:
             st.button("Use this corpus anyway", on_click=state.change, args=({"anyway": anyway},))
     state.write_link()

@@ -1,5 +1,6 @@
 """Text on the page. Streamlit's captions, alerts and labels render Markdown and fetch images; these never do."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from html import escape
@@ -30,6 +31,17 @@ def errors_shown() -> Iterator[None]:
         yield
     except InputError as error:
         show(str(error), "error")
+
+
+@contextmanager
+def faults_shown() -> Iterator[None]:
+    """Log a bug and say so. Unlike Streamlit's own handling, this leaves the sidebar's Reset within reach."""
+    try:
+        yield
+    except Exception:
+        logging.getLogger("textstrata").exception("A screen could not be drawn")
+        advice = "This is a fault in TextStrata; the server's log has the details. Your data is safe. Try Reset."
+        st.exception(RuntimeError(advice))
 
 
 @contextmanager

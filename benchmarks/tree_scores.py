@@ -14,11 +14,14 @@ from textstrata.core.taxonomy import baselines
 from textstrata.core.taxonomy.embeddings import DEFAULT_MODEL, Embedder, load_embedder
 from textstrata.core.taxonomy.evaluation import TreeScore, score_tree
 from textstrata.core.taxonomy.index import TopicIndex, build_index
+from textstrata.core.taxonomy.partition import partition_tree
 from textstrata.core.taxonomy.pipeline import Taxonomist
 from textstrata.core.taxonomy.settings import TaxonomySettings
 
 TUNING = ("pwc-natural-language-processing", "uat-galaxies", "wiki-algorithms", "wiki-artificial-intelligence")
 """The refined method's cues, weights and constants were chosen on these. The other hierarchies are held out."""
+
+OTHER_SEED, OTHER_SEEDS = "METIS seed", range(1, 10)
 
 Edges = list[tuple[str, str]]
 
@@ -67,6 +70,11 @@ def arrangements(gold: Gold, embedder: Embedder | None) -> dict[str, Edges]:
         simple["Nearest embedding"] = baselines.nearest_embedding(graph, embedder, gold.query)
     trees = {name: baselines.edges_of(graph, parents, gold.query) for name, parents in simple.items()}
     trees["`published`"] = published.edges()
+    settings = published.settings
+    weights, strength = graph.weights(settings.lambda1, settings.lambda2), graph.topics.strength[graph.ids]
+    for seed in OTHER_SEEDS:
+        parents = partition_tree(weights, strength, settings, seed=seed)
+        trees[f"{OTHER_SEED} {seed}"] = baselines.edges_of(graph, parents, gold.query)
     trees["`refined`"] = taxonomist.build(gold.query, terms=gold.terms).edges()
     if embedder:
         with_model = Taxonomist(gold.index, embedder=embedder)
@@ -95,6 +103,9 @@ def main() -> None:
             judged = scorer.score(edges, gold.edges)
             score = scores.setdefault(method, {})[gold.name] = TreeScore(*(judged[name] for name in TreeScore._fields))
             disagreement = max(disagreement, np.abs(np.subtract(score, score_tree(edges, gold.edges))).max())
+    reseeded = [
+        100 * np.mean([each.edge_f1 for each in scores.pop(f"{OTHER_SEED} {seed}").values()]) for seed in OTHER_SEEDS
+    ]
     print_table(
         [
             "Mean, %",
@@ -124,7 +135,8 @@ def main() -> None:
             for gold in golds
         ),
     )
-    print(f"\nLargest difference between the product's scores and the referee's: {disagreement:.1e}")
+    print(f"\n`published` edge F1 with other METIS seeds: {min(reseeded):.1f} to {max(reseeded):.1f}")
+    print(f"Largest difference between the product's scores and the referee's: {disagreement:.1e}")
 
 
 if __name__ == "__main__":

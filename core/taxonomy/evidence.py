@@ -43,7 +43,7 @@ CUES = {
     # Mined topics, unlike a user's terms, include many too slight to be parents. These were set, not fitted.
     "slight": Cue(-4, -4, "The parent is an established topic"),
     "sibling": Cue(-1, -1, "The two are not just different kinds of the query"),
-    "smaller": Cue(-0.8, -0.8, "The parent is in at least as many papers"),
+    "smaller": Cue(-0.8, -0.8, "The parent is in more papers than most other candidates"),
 }
 
 NO_PARENT = Cue(3.57, 4.39, "None of the topics is its parent")

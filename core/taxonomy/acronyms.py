@@ -44,12 +44,30 @@ class Acronyms:
     keys: np.ndarray
     scales: np.ndarray
     """By surface. An acronym has those of its long form."""
-    expanded: np.ndarray
+    definition: np.ndarray
+    """By surface: the number of its main definition, or -1."""
     ambiguous: np.ndarray
     """By surface: it has several senses and no main one."""
     definitions: Spellings
     synonyms: np.ndarray
     """(pairs, 2): keys of long forms that word one sense of one acronym differently."""
+
+    @property
+    def expanded(self) -> np.ndarray:
+        return self.definition >= 0
+
+    def wordings(self, phrases: Spellings) -> list[list[str]]:
+        """The normalised words of each phrase, with its acronyms written out."""
+        lexicon, definition = self.mine.lexicon, self.definition
+
+        @cache
+        def words(surface: int) -> list[str]:
+            own = definition[surface] < 0
+            surfaces = [surface] if own else self.definitions.tokens.row(definition[surface]) >> GAP_BITS
+            return [lexicon.words[lexicon.word_of[each]] for each in surfaces]
+
+        pieces, limits = list(map(words, phrases.surfaces.tolist())), pairwise(phrases.tokens.offsets.tolist())
+        return [[word for piece in pieces[start:end] for word in piece] for start, end in limits]
 
     def times_defined(self, phrases: np.ndarray, words: int | None = None) -> np.ndarray:
         """How often each phrase is a long form or, given a number of words, only the start of one."""
@@ -230,12 +248,4 @@ def learn_acronyms(mine: Mine) -> Acronyms:
         form_keys, form_scales = defined.keys_by(keys, scales)
         keys[expanded], scales[expanded] = form_keys[main[expanded]], form_scales[main[expanded]]
     pairs = form_keys[np.array(synonyms, np.int64).reshape(-1, 2)]
-    return Acronyms(
-        replace(mine, shards=shards),
-        keys,
-        scales,
-        expanded,
-        ambiguous[letters.acronym],
-        defined,
-        pairs,
-    )
+    return Acronyms(replace(mine, shards=shards), keys, scales, main, ambiguous[letters.acronym], defined, pairs)

@@ -4,12 +4,13 @@ A subject is what a paper keeps returning to: its abstract repeats it, or its ti
 said once and passed over. That rate, a phrase's *focus*, must reach a bar that rises with each suspicious trait.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from textstrata.core.taxonomy.english import STOP_WORDS
-from textstrata.core.taxonomy.grammar import ADJECTIVE, ADVERB, GERUND, NUMBER, PARTICIPLE, VERB, WordFacts
+from textstrata.core.taxonomy.grammar import ADJECTIVE, ADVERB, GERUND, LINKS, NUMBER, PARTICIPLE, VERB, WordFacts
 from textstrata.core.taxonomy.lexicon import Lexicon
 from textstrata.core.taxonomy.spellings import Spellings
 from textstrata.core.taxonomy.survey import Usage
@@ -75,94 +76,135 @@ def plausible(evidence: Evidence, english_word: np.ndarray) -> np.ndarray:
     return focused & ((evidence.share(evidence.usage.closed) >= 0.28) | evidence.stands_alone)
 
 
-def _bar_for_phrases(
-    labels: Spellings, evidence: Evidence, lexicon: Lexicon, facts: WordFacts, counted: np.ndarray
-) -> np.ndarray:
-    usage, first, head = evidence.usage, labels.openers, labels.heads
-    opened, closed = evidence.share(usage.opened), evidence.share(usage.closed)
-    opener_class, head_class = facts.part_of_speech[first], facts.part_of_speech[head]
-    proper = labels.total(lexicon.capitals[labels.surfaces] > 0) == labels.tokens.lengths
-    proper &= usage.abstracts >= 0.5 * usage.documents
-    spaced = labels.tokens.values & GAP_MASK == SPACE
-    one_compound = labels.total(spaced) == 1
-    free_standing = spaced & np.append(spaced[1:], True)
-    linked = labels.total(lexicon.among(STOP_WORDS)[labels.surfaces] & free_standing) > 0
-    joined_otherwise = labels.total(lexicon.among(STOP_WORDS - {"of"})[labels.surfaces] & free_standing) > 0
-    listed = labels.total(lexicon.among(["and"])[labels.surfaces] & free_standing) > 0
-    opener_is_free = free_standing[labels.tokens.offsets[:-1]]
-    empty_head, weak_head = lexicon.among(EMPTY_HEADS)[head], lexicon.among(WEAK_HEADS)[head]
-    no_noun = ~facts.countable[head] & np.isin(head_class, (ADJECTIVE, ADVERB, VERB, PARTICIPLE))
-    doubtful, luck = ~evidence.established, 0.5 / (usage.documents + 5)
-    noun_as_modifier = evidence.stands_alone & ~no_noun & (counted | ~one_compound)
-    numbered_thing = lexicon.among(GENERIC_WORDS)[labels.surfaces[labels.tokens.offsets[1:] - 2]]  # "Task 5"
-    never_in_a_title = (usage.titles == 0) & (evidence.titled > 0.5)
+@dataclass(frozen=True, eq=False)
+class _Judged:
+    """Phrases, each in its usual spelling with acronyms written out, and all that is known of them."""
 
-    traits = [
-        (weak_head & doubtful, 0.25 + 2 * luck),
-        (empty_head & doubtful, 0.58),
-        (opener_is_free & (opener_class == GERUND) & doubtful, 0.25 + 2 * luck),
-        (opener_is_free & facts.plural[first] & doubtful, 0.4),
-        (opener_is_free & (opener_class == VERB) & ~facts.countable[first] & doubtful, 0.33),
-        (opener_is_free & (opener_class == PARTICIPLE) & (head_class != GERUND) & doubtful, 0.25 + 2 * luck),
-        (lexicon.among(EMPTY_MODIFIERS)[first] & opener_is_free & doubtful & ~proper, 0.6),
-        (
-            opener_is_free & (lexicon.among(NUMERALS)[first] | (opener_class == NUMBER)) & (labels.tokens.lengths < 3),
-            NEVER,
-        ),
-        (opener_is_free & (opener_class == NUMBER), 0.5),
-        (linked & doubtful, 0.4),
-        (joined_otherwise & doubtful, 0.7),
-        (listed & doubtful, NEVER),
-        (linked & doubtful & lexicon.among(EMPTY_HEADS | WEAK_HEADS - {"quality"})[first], NEVER),
-        (no_noun & doubtful & ~proper, np.where((head_class == ADJECTIVE) & (closed < 0.7), NEVER, 0.5)),
-        (no_noun & ((closed < 0.55) | np.isin(head_class, (ADVERB, PARTICIPLE))), NEVER),
-        (head_class == NUMBER, np.where((lexicon.capitals[first] > 0) & ~numbered_thing, 0.4, NEVER)),
-        (lexicon.among(NUMERALS)[head] & ~proper, NEVER),
-        (one_compound & (head_class != GERUND), np.where(closed < 0.55, 0.6, 0.28)),
-        ((closed < np.where(doubtful, 0.36, 0.28)) & ~noun_as_modifier, NEVER),
-        (closed < 0.45, 0.3),
-        (opened < np.where(weak_head | empty_head, 0.2, 0.1) * doubtful, NEVER),
-        (opened < 0.2, 0.3),
-        (usage.whole < np.maximum(1, 0.04 * usage.uses), NEVER),
-        (evidence.title_rate < np.where(evidence.names_a_field, 0.02, 0.028), NEVER),
-        (never_in_a_title & doubtful, np.where(usage.repeated < 2, NEVER, 0.28)),
-        (empty_head & (labels.tokens.lengths == 2) & lexicon.among(GENERIC_WORDS)[first], NEVER),
-        (never_in_a_title & (weak_head | empty_head) & (usage.documents >= 5), NEVER),
-        (usage.documents == 1, np.where(linked & doubtful, NEVER, 0.6)),
-        (facts.possessive[head], NEVER),
-        (opener_is_free & (lexicon.printed_utf8.lengths[first] == 1) & (lexicon.capitals[first] == 0), NEVER),
-        (
-            opener_is_free
-            & (opener_class == GERUND)
-            & (lexicon.capitals[first] > 0)
-            & doubtful
-            & (evidence.abstracted > 0.5),
-            NEVER,
-        ),
-        (facts.possessive[first] & (lexicon.capitals[first] != 1) & doubtful, NEVER),
-    ]
-    bar = np.max([np.where(applies, needed, 0) for applies, needed in traits], axis=0)
-    field = evidence.names_a_field & ~facts.plural[head] & (closed >= 0.45) & (bar == 0)
-    return np.maximum(bar, np.where(field, 0.04, np.where(evidence.title_rate < 0.045, 0.19, LEAST_FOCUS + luck)))
+    labels: Spellings
+    evidence: Evidence
+    lexicon: Lexicon
+    facts: WordFacts
+    counted: np.ndarray
+    """It is often in the plural."""
+
+    @cached_property
+    def unhyphenated(self) -> np.ndarray:
+        """By token."""
+        spaced = self.labels.tokens.values & GAP_MASK == SPACE
+        return spaced & np.append(spaced[1:], True)
+
+    @cached_property
+    def doubtful(self) -> np.ndarray:
+        return ~self.evidence.established
+
+    @cached_property
+    def unproven(self) -> np.ndarray:
+        """Doubtful, and not a proper name such as "Standard Model" either."""
+        labels, usage = self.labels, self.evidence.usage
+        capitalised = labels.total(self.lexicon.capitals[labels.surfaces] > 0) == labels.tokens.lengths
+        return self.doubtful & ~(capitalised & (usage.abstracts >= 0.5 * usage.documents))
+
+    @cached_property
+    def luck(self) -> np.ndarray:
+        return 0.5 / (self.evidence.usage.documents + 5)
+
+    def ends_in(self, words: frozenset[str]) -> np.ndarray:
+        return self.lexicon.among(words)[self.labels.heads]
+
+    def holds(self, words: frozenset[str]) -> np.ndarray:
+        return self.labels.total(self.lexicon.among(words)[self.labels.surfaces] & self.unhyphenated) > 0
 
 
-def _bar_for_words(labels: Spellings, evidence: Evidence, lexicon: Lexicon, facts: WordFacts) -> np.ndarray:
+Trait = tuple[np.ndarray, np.ndarray | float]
+"""Which phrases have it, and the focus that they then need."""
+
+
+def _traits_of_openers(judged: _Judged) -> Iterator[Trait]:
+    lexicon, facts, first = judged.lexicon, judged.facts, judged.labels.openers
+    kind, capitals = facts.part_of_speech[first], lexicon.capitals[first]
+    free = judged.unhyphenated[judged.labels.tokens.offsets[:-1]]
+    suspect, numeral = free & judged.doubtful, lexicon.among(NUMERALS)[first]
+    process = facts.part_of_speech[judged.labels.heads] == GERUND
+    yield suspect & ((kind == GERUND) | ((kind == PARTICIPLE) & ~process)), 0.25 + 2 * judged.luck  # generated text
+    yield suspect & (kind == GERUND) & (capitals > 0) & (judged.evidence.abstracted > 0.5), NEVER  # Governing AI
+    yield suspect & (kind == VERB) & ~facts.countable[first], 0.33  # mitigate bias
+    yield suspect & facts.plural[first], 0.4  # systems need
+    yield free & judged.unproven & lexicon.among(EMPTY_MODIFIERS)[first], 0.6  # strong baseline
+    yield free & (kind == NUMBER), 0.5
+    yield free & (numeral | (kind == NUMBER)) & (judged.labels.tokens.lengths < 3), NEVER  # two birds
+    yield free & numeral & (capitals > 1), NEVER  # II emission
+    yield free & (lexicon.printed_utf8.lengths[first] == 1) & (capitals == 0), NEVER  # n agents
+    yield judged.doubtful & facts.possessive[first] & (capitals != 1), NEVER  # model's reasoning
+
+
+def _traits_of_heads(judged: _Judged) -> Iterator[Trait]:
+    lexicon, facts, labels = judged.lexicon, judged.facts, judged.labels
+    kind, closed = facts.part_of_speech[labels.heads], judged.evidence.share(judged.evidence.usage.closed)
+    no_noun = ~facts.countable[labels.heads] & np.isin(kind, (ADJECTIVE, ADVERB, VERB, PARTICIPLE))
+    after_generic = lexicon.among(GENERIC_WORDS)[labels.surfaces[labels.tokens.offsets[1:] - 2]]
+    one_compound = labels.total(labels.tokens.values & GAP_MASK == SPACE) == 1
+    noun_as_modifier = judged.evidence.stands_alone & ~no_noun & (judged.counted | ~one_compound)
+    yield judged.ends_in(WEAK_HEADS) & judged.doubtful, 0.25 + 2 * judged.luck  # sample size
+    yield judged.ends_in(EMPTY_HEADS) & judged.doubtful, 0.58  # hybrid approach
+    yield judged.ends_in(EMPTY_HEADS) & after_generic & (labels.tokens.lengths == 2), NEVER  # case study
+    yield no_noun & judged.unproven, np.where((kind == ADJECTIVE) & (closed < 0.7), NEVER, 0.5)
+    yield no_noun & ((closed < 0.55) | np.isin(kind, (ADVERB, PARTICIPLE))), NEVER  # weakly supervised
+    yield kind == NUMBER, np.where((lexicon.capitals[labels.openers] > 0) & ~after_generic, 0.4, NEVER)  # Task 5
+    yield (judged.ends_in(NUMERALS) & judged.unproven) | facts.possessive[labels.heads], NEVER
+    yield one_compound & (kind != GERUND), np.where(closed < 0.55, 0.6, 0.28)  # real-time
+    yield (closed < np.where(judged.doubtful, 0.36, 0.28)) & ~noun_as_modifier, NEVER  # large language
+    yield closed < 0.45, 0.3
+
+
+def _traits_of_links(judged: _Judged) -> Iterator[Trait]:
+    linked = judged.holds(LINKS) & judged.doubtful
+    generic_opener = judged.lexicon.among(EMPTY_HEADS | WEAK_HEADS - {"quality"})[judged.labels.openers]
+    yield linked, 0.4
+    yield linked & judged.holds(LINKS - {"of"}), 0.7  # reasoning in language models
+    yield linked & (judged.holds(frozenset({"and"})) | generic_opener), NEVER  # gas and dust, role of mergers
+    yield linked & (judged.evidence.usage.documents == 1), NEVER
+
+
+def _traits_of_use(judged: _Judged) -> Iterator[Trait]:
+    evidence, usage = judged.evidence, judged.evidence.usage
+    opened, generic_head = evidence.share(usage.opened), judged.ends_in(WEAK_HEADS | EMPTY_HEADS)
+    in_no_title = (usage.titles == 0) & (evidence.titled > 0.5)
+    yield judged.doubtful & (opened < np.where(generic_head, 0.2, 0.1)), NEVER  # learning framework
+    yield opened < 0.2, 0.3
+    yield usage.whole < np.maximum(1, 0.04 * usage.uses), NEVER
+    yield evidence.title_rate < np.where(evidence.names_a_field, 0.02, 0.028), NEVER  # success rate
+    yield in_no_title & judged.doubtful, np.where(usage.repeated < 2, NEVER, 0.28)
+    yield in_no_title & generic_head & (usage.documents >= 5), NEVER  # confidence interval
+    yield usage.documents == 1, 0.6
+
+
+def _bar_for_phrases(judged: _Judged) -> np.ndarray:
+    evidence, sources = judged.evidence, (_traits_of_openers, _traits_of_heads, _traits_of_links, _traits_of_use)
+    bar = np.max([np.where(applies, needed, 0) for traits in sources for applies, needed in traits(judged)], axis=0)
+    field = evidence.names_a_field & ~judged.facts.plural[judged.labels.heads] & (bar == 0)
+    ordinary = np.where(evidence.title_rate < 0.045, 0.19, LEAST_FOCUS + judged.luck)
+    return np.maximum(bar, np.where(field, 0.04, ordinary))
+
+
+def _bar_for_words(judged: _Judged) -> np.ndarray:
     """The commoner a word is in general English, the more it must prove."""
-    usage, word = evidence.usage, labels.heads
+    evidence, lexicon, facts = judged.evidence, judged.lexicon, judged.facts
+    usage, word = evidence.usage, judged.labels.heads
     zipf, word_class = facts.zipf[word], facts.part_of_speech[word]
     name = (lexicon.capitals[word] > 0) & (usage.abstracts >= 0.5 * usage.documents)
-    letters = lexicon.printed_utf8.lengths[word]
+    letters = np.array([len(lexicon.printed[surface]) for surface in word.tolist()])
     rare_name = name & (usage.documents < evidence.corpus_size / 4000)  # may be unrelated systems of one name
     titles = usage.titles / np.maximum(usage.documents, 1)
     bar = np.interp(zipf, [0, 3, 3.5, 4.1, 4.9], [0.42, 0.44, 0.47, 0.57, 0.75]) - 0.1 * name
     bar += np.interp(evidence.share(usage.whole), [0.12, 0.2, 0.3, 0.45], [0.2, 0.04, 0, -0.09])
+    bar += 0.15 * ((word_class == GERUND) & (zipf >= 3.5))  # rotating
     bar -= 0.08 * ((titles >= 0.28) & (usage.documents >= 100))
     discipline = lexicon.matching("^...+(?:ology|onomy|ics|metry|scopy)$")[word] & (usage.documents >= 10)
     bar = np.where(discipline, np.minimum(bar, 0.3), bar)
     barred = [
         np.isin(word_class, (ADVERB, PARTICIPLE, NUMBER)) & ~name,
         np.isin(word_class, (ADJECTIVE, VERB)) & ~name & ~(facts.countable[word] & (zipf < 3.5)),
-        letters < 3,
+        letters < 3 + (lexicon.capitals[word] == 1),
         evidence.share(usage.whole) < np.interp(zipf, [3, 4.1], [0.12, 0.14]),
         evidence.share(usage.closed) < np.where(evidence.stands_alone, 0.24, 0.36),
         usage.documents < 3,
@@ -180,6 +222,6 @@ def are_topics(
     """Judge each phrase by its use and by its usual spelling, with acronyms written out."""
     in_plural = np.bincount(spellings.phrase, spellings.weight * facts.plural[spellings.heads])
     counted = in_plural > 0.1 * np.bincount(spellings.phrase, spellings.weight)
-    judged = labels, evidence, lexicon, facts
-    bar = np.where(labels.tokens.lengths == 1, _bar_for_words(*judged), _bar_for_phrases(*judged, counted))
+    judged = _Judged(labels, evidence, lexicon, facts, counted)
+    bar = np.where(labels.tokens.lengths == 1, _bar_for_words(judged), _bar_for_phrases(judged))
     return evidence.focus >= bar

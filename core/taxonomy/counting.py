@@ -9,7 +9,7 @@ from numba import njit
 from textstrata.core.taxonomy.packed import BASE, Rows
 
 kernel = njit(cache=True, nogil=True)
-inner = njit(cache=True, nogil=True, _nrt=False)
+inner = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 """For hot functions that allocate nothing. Counting references to their arrays would cost more than their work."""
 
 MERGE_AT = 2_000_000

@@ -7,8 +7,14 @@ import numpy as np
 from textstrata.core.taxonomy.acronyms import Acronyms
 from textstrata.core.taxonomy.english import PREPOSITIONS, STOP_WORDS
 from textstrata.core.taxonomy.lexicon import Lexicon
-from textstrata.core.taxonomy.spans import ALONE, ANYWHERE, BOUNDARY, CONTINUES, IN_COMPOUND, Grammar
-from textstrata.core.taxonomy.word_classes import EMPTY_MODIFIERS, GENERIC_WORDS, parts_of_speech, zipf_frequencies
+from textstrata.core.taxonomy.spans import ALONE, ANYWHERE, BOUNDARY, CONTINUES, ENDS, IN_COMPOUND, Grammar
+from textstrata.core.taxonomy.word_classes import (
+    EMPTY_MODIFIERS,
+    GENERIC_WORDS,
+    LINKING_VERBS,
+    parts_of_speech,
+    zipf_frequencies,
+)
 
 LONGEST_TOPIC = 6
 LINKS = PREPOSITIONS | {"and"}
@@ -50,7 +56,7 @@ def _parts_of_speech(lexicon: Lexicon) -> np.ndarray:
     known = {word: _CLASS_OF_TAG.get(tag, UNKNOWN) for word, tag in parts_of_speech().items()}
     listed = np.array([known.get(word.lower(), -1) for word in lexicon.printed], np.int8)
     guessed = np.select([lexicon.matching(shape) for shape in _CLASS_BY_SHAPE], list(_CLASS_BY_SHAPE.values()), UNKNOWN)
-    return np.where(listed >= 0, listed, guessed)
+    return np.where(lexicon.among(["a", "i"]), UNKNOWN, np.where(listed >= 0, listed, guessed))
 
 
 def word_facts(lexicon: Lexicon) -> WordFacts:
@@ -80,8 +86,9 @@ def refined_grammar(lexicon: Lexicon, facts: WordFacts, acronyms: Acronyms, runn
     usually_verb = np.isin(facts.part_of_speech, (VERB, ADVERB)) & ~facts.countable
     in_a_name = (lexicon.capitals > 0) & running_text  # "Ursa Major"
     roles[(usually_verb | lexicon.among(EMPTY_MODIFIERS)) & ~in_a_name] |= BOUNDARY
-    roles[lexicon.among(STOP_WORDS)] = IN_COMPOUND | BOUNDARY
+    roles[lexicon.among(STOP_WORDS | LINKING_VERBS)] = IN_COMPOUND | BOUNDARY
     roles[lexicon.among(LINKS)] |= CONTINUES
+    roles[lexicon.among(["a", "i"]) & in_a_name] = CONTINUES | ENDS | IN_COMPOUND  # "hepatitis A", "type I error"
     roles[acronyms.expanded] = ANYWHERE | ALONE
     roles[acronyms.ambiguous | (lexicon.word_of < 0)] = 0
     return Grammar(acronyms.keys, acronyms.scales, roles, LONGEST_TOPIC)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -106,6 +105,10 @@ def _relabel(tokens: np.ndarray, new_ids: np.ndarray, relabelled: np.ndarray) ->
     return relabelled
 
 
+def _surfaces_of(part: Tokenised) -> Tally:
+    return part.surfaces
+
+
 def _in_common_numbering(part: Tokenised, surfaces: Table) -> Shard:
     tokens = part.shard.tokens
     return part.shard._replace(tokens=_relabel(tokens, look_up(surfaces, part.surfaces.keys), returnable(len(tokens))))
@@ -114,7 +117,7 @@ def _in_common_numbering(part: Tokenised, surfaces: Table) -> Shard:
 def read_shards(texts: Iterable[Texts], workers: Workers) -> tuple[list[Any], Lexicon]:
     """Tokenise everything. The shards stay with the workers; what comes back are their handles and the lexicon."""
     parts = workers.keep(tokenise, texts)
-    surfaces = merge(workers.map(attrgetter("surfaces"), parts))
+    surfaces = merge(workers.map(_surfaces_of, parts))
     surfaces = surfaces.take(np.lexsort((surfaces.keys, -surfaces.counts)))
     shards = workers.keep(_in_common_numbering, released(parts), table_of(surfaces.keys, len(surfaces.keys)))
     return shards, _lexicon(surfaces)

@@ -58,9 +58,10 @@ def refined_topics(mine: Mine, documents: int, titles: int, abstracts: int) -> T
     starts_a_name = acronyms.times_defined(keys, 2) + acronyms.times_defined(keys, 3) > 0.5 * evidence.usage.documents
     kept &= ~(fragments(spellings, grammar, keys) | starts_a_name) | evidence.established
     kept &= ~paddings(labels, kept, lexicon, grammar, keys)
+    wording, frequency = acronyms.wordings(labels), evidence.usage.documents
     if evidence.abstracted < 0.5:
-        synonyms = np.concatenate([synonyms, undefined_acronyms(labels, kept, evidence.usage.documents, lexicon)])
-    concept = concepts(found, labels, kept, synonyms, evidence.usage.documents, lexicon)
+        synonyms = np.concatenate([synonyms, undefined_acronyms(labels, wording, kept, frequency, lexicon)])
+    concept = concepts(found, wording, kept, synonyms, frequency)
 
     cryptic = (shortened == spellings.tokens.lengths) & (spellings.total(lexicon.capitals[spellings.surfaces]) < 4)
     preference = ACRONYM_PREFERENCE ** (shortened + cryptic)

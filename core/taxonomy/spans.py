@@ -148,7 +148,7 @@ def list_spans(shard: Shard, field: int, grammar: Grammar, sieve: np.ndarray, sc
                 first + start + length,
                 partial[length, start],
             )
-            count, left, length = count + (left & 1), left >> 1, length + 1
+            count, left, length = count + int(left & 1), left >> 1, length + 1
     return count
 
 

@@ -6,7 +6,7 @@ A token is `surface << GAP_BITS | gap`: which word it is, exactly as written, an
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -79,7 +79,7 @@ def _character_kinds() -> np.ndarray:
 @inner
 def _decode(text: np.ndarray, at: int) -> tuple[int, int]:
     """The code point that starts here, and its length in bytes."""
-    code = np.int64(text[at])
+    code: Any = np.int64(text[at])
     if code < 0x80:
         return code, 1
     size = 2 if code < 0xE0 else 3 if code < 0xF0 else 4

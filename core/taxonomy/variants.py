@@ -1,7 +1,7 @@
 """One topic to a concept: drop fragments and paddings of other topics, and merge variants of one another."""
 
 from collections import defaultdict
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from textstrata.core.taxonomy.matching import Found
 from textstrata.core.taxonomy.packed import Strings
 from textstrata.core.taxonomy.spans import Grammar
 from textstrata.core.taxonomy.spellings import Spellings, phrase_keys
-from textstrata.core.taxonomy.word_classes import CARRIERS
+from textstrata.core.taxonomy.word_classes import CARRIERS, GENERIC_WORDS
 
 FRAGMENT_SHARE = 0.55
 VARIANT_OVERLAP = 0.2
@@ -51,14 +51,11 @@ def paddings(labels: Spellings, kept: np.ndarray, lexicon: Lexicon, grammar: Gra
     return lexicon.among(CARRIERS)[labels.heads] & (core >= 0) & kept[core] & (labels.tokens.lengths[core] > 1)
 
 
-def _wordings(labels: Spellings, lexicon: Lexicon) -> list[list[str]]:
-    words = [lexicon.words[word] for word in lexicon.word_of[labels.surfaces].tolist()]
-    return [words[start:end] for start, end in pairwise(labels.tokens.offsets.tolist())]
-
-
-def undefined_acronyms(labels: Spellings, kept: np.ndarray, frequency: np.ndarray, lexicon: Lexicon) -> np.ndarray:
+def undefined_acronyms(
+    labels: Spellings, wording: list[list[str]], kept: np.ndarray, frequency: np.ndarray, lexicon: Lexicon
+) -> np.ndarray:
     """(long form, acronym) pairs for corpora of titles, which define nothing: the initials fit one common topic."""
-    wording, by_initials = _wordings(labels, lexicon), defaultdict(list)
+    by_initials = defaultdict(list)
     for phrase in np.flatnonzero(kept & (labels.tokens.lengths > 2)).tolist():
         by_initials["".join(word[0] for word in wording[phrase])].append(phrase)
     pairs = []
@@ -77,7 +74,9 @@ def _content(words: list[str]) -> list[str]:
 
 
 def _plainly_the_same(one: list[str], other: list[str]) -> bool:
-    """They differ only in a modifier's ending ("convolution[al] network"), or as "fine-tuned" from "fine-tuning"."""
+    """They differ only in order, in a modifier's ending ("convolution[al] network"), or in -ed and -ing."""
+    if len(one) > 2 and sorted(one) == sorted(other):
+        return True
     if len(one) != len(other):
         one, other = ["".join(one)], ["".join(other)]
     elif len(one) == 1:
@@ -91,7 +90,7 @@ def _used_together(one: np.ndarray, other: np.ndarray, documents: int) -> bool:
     """Authors switch between two forms of one concept, but not between "galaxy cluster" and "galaxy clustering"."""
     fewer, more = sorted((one, other), key=len)
     shared = np.count_nonzero(more[np.searchsorted(more, fewer) % len(more)] == fewer)
-    return shared >= len(fewer) * max(VARIANT_OVERLAP, min(VARIANT_LIFT * len(more) / documents, 0.8))
+    return int(shared) >= len(fewer) * max(VARIANT_OVERLAP, min(VARIANT_LIFT * len(more) / documents, 0.8))
 
 
 def _families(wording: list[list[str]], content: list[list[str]], order: list[int]) -> dict[str, list[int]]:
@@ -107,10 +106,9 @@ def _families(wording: list[list[str]], content: list[list[str]], order: list[in
 
 
 def concepts(
-    found: Found, labels: Spellings, kept: np.ndarray, synonyms: np.ndarray, frequency: np.ndarray, lexicon: Lexicon
+    found: Found, wording: list[list[str]], kept: np.ndarray, synonyms: np.ndarray, frequency: np.ndarray
 ) -> np.ndarray:
     """For each phrase, the kept phrase that stands for its concept, or -1. `synonyms` holds (main, other) pairs."""
-    wording = _wordings(labels, lexicon)
     content = [_content(words) for words in wording]
     families = _families(wording, content, np.lexsort((-frequency, ~kept)).tolist())
     documents, total = transposed(found.by_document, found.width), len(found.by_document.offsets) - 1
@@ -138,7 +136,7 @@ def concepts(
     for phrase in np.flatnonzero(kept).tolist():
         if len(content[phrase]) == 3:  # "convolutional [neural] network", and "supernova Ia" for "type Ia supernova"
             first, middle, head = map(stem, content[phrase])
-            for clipped, most in ((first + head, 0.5), (head + middle, 1.0)):
+            for clipped, most in ((first + head, 0.5), (head + middle, 3 * (content[phrase][0] in GENERIC_WORDS))):
                 for short in families.get(clipped, [])[:1]:
                     if frequency[short] < most * frequency[phrase] and together(phrase, short):
                         merge(phrase, short)

@@ -40,15 +40,15 @@ EMPTY_MODIFIERS = word_set(
     considerable consistent conventional corresponding critical crucial current detailed developing different
     difficult distinct diverse easy effective efficient emerging empirical enabling enhanced enhancing entire
     essential evaluating examining excellent existing exploiting exploring extensive faster final first flexible
-    following full future general generic given good great greater harnessing higher important improved improving
+    following full future general generic given good great greater harnessing important improved improving
     incorporating increased increasing initial innovative integrating interesting introducing investigating key larger
-    largest last latest leading leveraging limited lower main major measuring mitigating modern multiple necessary new
-    next notable novel numerous ongoing optimizing original overall particular past popular possible potential
-    powerful practical precise predicting preliminary present previous prior promising proposed realistic recent
-    related relevant reliable remarkable rethinking revealing revisiting rich rigorous scalable seamless second
-    selected significant similar simple simpler single smaller specific standard strong stronger substantial
-    successful suitable superior systematic third thorough traditional true typical uncovering underlying unified
-    unique unlocking unveiling updated useful utilizing valuable vast versatile wide"""
+    largest last latest leading leveraging limited main major measuring mitigating modern multiple necessary new next
+    notable novel numerous ongoing optimizing original overall particular past popular possible potential powerful
+    practical precise predicting preliminary present previous prior promising proposed realistic recent related
+    relevant reliable remarkable rethinking revealing revisiting rich rigorous scalable seamless second selected
+    significant similar simple simpler single smaller specific standard strong stronger substantial successful
+    suitable superior systematic third thorough traditional true typical uncovering underlying unified unique
+    unlocking unveiling updated useful utilizing valuable vast versatile wide"""
 )
 """Words of praise and order, which narrow no subject down."""
 
@@ -64,6 +64,12 @@ PROCEDURES = word_set(
 """Things done in every field. They end good terms ("pose estimation") but name nothing by themselves."""
 
 NUMERALS = word_set("one two three four five six seven eight nine ten ii iii iv vi vii viii ix xi xii")
+
+LINKING_VERBS = word_set(
+    """allowing compared comprising consisting containing covering indicating involving obtained providing
+    ranging resulting showing spanning suggesting surrounding undergoing yielding"""
+)
+"""Participles that join two noun phrases, as a preposition does."""
 
 GENERIC_WORDS = EMPTY_HEADS | WEAK_HEADS | EMPTY_MODIFIERS | NUMERALS | PROCEDURES
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, TypeVar
 
 from textstrata.core.errors import InputError
@@ -55,6 +56,11 @@ def _run_locally(function: Callable[..., Result], item: Any, *common: Any) -> Re
     return function(item.result() if hasattr(item, "result") else item, *common)
 
 
+def _run_by_name(module: str, function: str, *arguments: Any) -> Any:
+    """A kernel sent as an object would arrive without its cache, and be compiled again."""
+    return getattr(import_module(module), function)(*arguments)
+
+
 def _unbox(box: Any) -> Any:
     return box.value
 
@@ -82,7 +88,7 @@ def _cluster(address: str) -> Iterator[Workers]:
         return value if isinstance(value, Future) else client.submit(_unbox, _Box(value), pure=False)
 
     def submit(function: Callable[..., Any], item: Any, *common: Any) -> Any:
-        return client.submit(function, share(item), *common, pure=False)
+        return client.submit(_run_by_name, function.__module__, function.__name__, share(item), *common, pure=False)
 
     with client:
         try:

@@ -9,6 +9,7 @@ import pytest
 
 from textstrata.core.corpus import samples
 from textstrata.core.corpus.model import Corpus
+from textstrata.core.corpus.stored import open_corpus, save_corpus
 from textstrata.core.errors import InputError, StorageError
 from textstrata.core.taxonomy import counting
 from textstrata.core.taxonomy.association import cooccurrence
@@ -132,3 +133,8 @@ def test_a_cluster_gives_the_same_index_even_if_a_worker_dies(corpus, index, clu
 
     assert_same(index, build_index(corpus, scheduler=address, shard_size=100, progress=kill_a_worker_that_holds_shards))
     assert sum(worker.poll() is not None for worker in workers) == 1
+
+
+def test_a_stored_corpus_can_be_streamed(corpus, index, tmp_path):
+    save_corpus(corpus, tmp_path / "stored")
+    assert_same(index, build_index(open_corpus(tmp_path / "stored"), stored_at=tmp_path / "stored", shard_size=300))

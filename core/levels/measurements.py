@@ -10,7 +10,7 @@ from textstrata.core.levels.features import Feature, column_of, measure_features
 from textstrata.core.levels.lexicon import Lexicon, build_lexicon
 from textstrata.core.levels.passages import Passages, batches
 from textstrata.core.levels.terms import TermFinder
-from textstrata.core.levels.threads import in_threads
+from textstrata.core.levels.threads import in_threads, spans
 from textstrata.core.levels.tokens import tokenise
 
 
@@ -43,9 +43,14 @@ def measure(texts: Sequence[str], language: str) -> Measurements:
             lexicon, *measure_features(batch), counts, terms, batch.sentence_scores, batch.sentence_words()
         )
 
-    parts = in_threads(measure_batch, batches(tokens))
+    # Joined a few at a time, because the allocator keeps a worker thread's freed memory from the later stages.
+    bounds = list(batches(tokens))
+    return _joined([_joined(in_threads(measure_batch, bounds[span])) for span in spans(len(bounds), 10)])
+
+
+def _joined(parts: Sequence[Measurements]) -> Measurements:
     return Measurements(
-        lexicon,
+        parts[0].lexicon,
         parts[0].features,
         np.vstack([part.values for part in parts]),
         vstack([part.counts for part in parts]),

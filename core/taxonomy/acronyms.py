@@ -182,6 +182,7 @@ def _letters_of(lexicon: Lexicon) -> _Letters:
         acronym >= 0, vocabulary + place[acronym], np.where(lexicon.word_of < 0, vocabulary, lexicon.word_of)
     )
     text = take(Rows.stack([lexicon.vocabulary.utf8, short]), rows)
+    text = Rows(np.append(text.values, np.zeros(2, np.uint8)), text.offsets)  # the kernel looks two letters ahead
     return _Letters(text, *lexicon.letter_keys, lexicon.among(STOP_WORDS), acronym)
 
 

@@ -1,6 +1,7 @@
 """The index is the same however it is built, and survives storage."""
 
 import os
+import socket
 import subprocess
 import sys
 
@@ -11,7 +12,7 @@ from textstrata.core.corpus import samples
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.corpus.stored import open_corpus, save_corpus
 from textstrata.core.errors import InputError, StorageError
-from textstrata.core.taxonomy import counting
+from textstrata.core.taxonomy import counting, workers
 from textstrata.core.taxonomy.association import cooccurrence
 from textstrata.core.taxonomy.index import arrays_of, build_index, index_for, open_index, save_index
 
@@ -100,6 +101,16 @@ def test_bad_options_are_refused(corpus):
         build_index(corpus, jobs=0)
 
 
+def test_a_scheduler_that_does_not_answer_is_named(corpus, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(workers, "CONNECTION_SECONDS", 0.2)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(InputError, match=address):
+            build_index(corpus, scheduler=address)
+
+
 @pytest.fixture
 def cluster():
     """A real scheduler, and two worker processes, all on loopback."""
@@ -108,31 +119,31 @@ def cluster():
     with distributed.LocalCluster(n_workers=0, **options) as local, distributed.Client(local) as client:
         command = [sys.executable, "-m", "distributed.cli.dask_worker", local.scheduler_address, "--nthreads", "1"]
         command += ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard", "--no-nanny"]
-        workers = [subprocess.Popen([*command, "--name", f"w{n}"], stderr=subprocess.DEVNULL) for n in range(2)]
+        processes = [subprocess.Popen([*command, "--name", f"w{n}"], stderr=subprocess.DEVNULL) for n in range(2)]
         try:
             client.wait_for_workers(2, timeout=120)
-            yield client, workers
+            yield client, processes
         finally:
-            for worker in workers:
+            for worker in processes:
                 worker.kill()
                 worker.wait()
 
 
 def test_a_cluster_gives_the_same_index_even_if_a_worker_dies(corpus, index, cluster):
-    client, workers = cluster
+    client, processes = cluster
     address = client.scheduler.address
     assert_same(index, build_index(corpus, scheduler=address, shard_size=100))
 
     def kill_a_worker_that_holds_shards(share, activity):
-        if 0 < share < 1 and all(worker.poll() is None for worker in workers):
+        if 0 < share < 1 and all(worker.poll() is None for worker in processes):
             held = client.has_what()
             name = client.scheduler_info()["workers"][max(held, key=lambda worker: len(held[worker]))]["name"]
-            victim = workers[int(name[1])]
+            victim = processes[int(name[1])]
             victim.kill()
             victim.wait()
 
     assert_same(index, build_index(corpus, scheduler=address, shard_size=100, progress=kill_a_worker_that_holds_shards))
-    assert sum(worker.poll() is not None for worker in workers) == 1
+    assert sum(worker.poll() is not None for worker in processes) == 1
 
 
 def test_a_stored_corpus_can_be_streamed(corpus, index, tmp_path):

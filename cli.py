@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING
@@ -140,7 +140,7 @@ def taxonomy(arguments: Namespace) -> None:
     _tell([study.finding(tree), *tree.notes])
     if gold:
         scores = reference.score_against(tree, reference.reference_for(tree.root, corpus, Curation(hierarchy=gold)))
-        _tell(f"{name}: {value:.4g}" for name, value in asdict(scores).items())
+        _tell(f"{name}: {value:.4g}" for name, value in scores._asdict().items())
     if arguments.papers:
         _write(tables.table_bytes(export.papers_table(tree, corpus), papers_extension), arguments.papers)
     if arguments.output:

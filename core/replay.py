@@ -96,7 +96,7 @@ def _levels(
     return LevelResults(
         subject.study(saved.view, corrections),
         positions(subject.leveller.analysis, None if subject.transfer else cache),
-        pinned and subject.study(pinned, corrections),
+        subject.study(pinned, corrections) if pinned else None,
     )
 
 
@@ -112,6 +112,6 @@ def _topics(
     return TaxonomyResults(
         corpus,
         curated_taxonomy(taxonomist, saved.view, curation),
-        pinned and curated_taxonomy(taxonomist, pinned, curation),
+        curated_taxonomy(taxonomist, pinned, curation) if pinned else None,
         levels,
     )

@@ -22,4 +22,4 @@ def style(component: str) -> str:
 
 def _vis_network() -> str:
     """pyvis's own copy, so that nothing is fetched."""
-    return distribution("pyvis").locate_file("pyvis/templates/lib/vis-9.1.2/vis-network.min.js").read_text("utf-8")
+    return distribution("pyvis").locate_file("pyvis/templates/lib/vis-9.1.2/vis-network.min.js").read_bytes().decode()

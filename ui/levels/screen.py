@@ -46,7 +46,7 @@ class LevelScreen:
         return not self.study.sets_own_levels_aside
 
     @cached_property
-    def colours(self) -> list[str]:
+    def colours(self) -> tuple[str, ...]:
         return level_colours(len(self.study.given.names))
 
     def select(self, row: int | None) -> None:

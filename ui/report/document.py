@@ -66,7 +66,7 @@ def _levels(page: Page, results: LevelResults, view: View) -> str:
             for each in (results.pinned, study)
         ]
         parts.append(_comparison(changes.summary(), sides))
-    pinned = results.pinned and results.pinned.levelling.settings
+    pinned = results.pinned.levelling.settings if results.pinned else None
     return "".join([*parts, _settings(study.levelling.settings, pinned), _credit(study.corpus)])
 
 
@@ -104,7 +104,7 @@ def _taxonomy(page: Page, results: TaxonomyResults, view: View) -> str:
             for each in (results.pinned, tree)
         ]
         parts.append(_comparison(changes.summary(), sides))
-    settings = _settings(tree.settings, results.pinned and results.pinned.settings)
+    settings = _settings(tree.settings, results.pinned.settings if results.pinned else None)
     return "".join([*parts, settings, _credit(results.corpus)])
 
 

@@ -64,10 +64,8 @@ def evaluate(case: Case, draw: Callable[[Case, int], np.ndarray], settings: Leve
     figures: dict[str, list[float]] = {}
     for seed in SEEDS:
         known = draw(case, seed)
-        if case.groups is None:
-            scored = ~known
-        else:  # a version of a labelled article is never scored
-            scored = ~np.isin(case.groups, case.groups[known])
+        # A version of a labelled article is never scored.
+        scored = ~known if case.groups is None else ~np.isin(case.groups, case.groups[known])
         result, truth = leveller.run(Labels(names, known, case.truth), settings), case.truth[scored]
         right, unsure = result.predicted[scored] == truth, result.unsure[scored]
         found: dict[str, Any] = {

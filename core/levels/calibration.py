@@ -51,16 +51,15 @@ class Calibration:
 def level_mix(evidence: np.ndarray, counts: np.ndarray, unfairness: float) -> np.ndarray:
     """The share of each level among the unlabelled texts, whose log likelihoods are `evidence`.
 
-    It is the labelled mix, `counts`, if that looks like a fair sample. The less it does, the more the mix is
-    estimated from the unlabelled texts themselves, by expectation maximisation.
+    It is the labelled mix, `counts`, if that looks like a fair sample. The less it does, the more the mix is evened
+    out and tilted towards the end of the scale where the unlabelled texts lie. A freer estimate goes badly wrong
+    when people label the close calls first.
     """
     hold = float(np.clip(_FAIR / max(unfairness, _FAIR), 0.2, 1))
-    start = (counts + _EVEN_START) ** hold
-    likelihoods, mix = softmax(evidence), start / start.sum()
-    for _ in range(20 if hold < 1 else 0):
-        found = mix * (likelihoods.T @ (1 / (likelihoods @ mix))) / len(evidence)
-        mix = (1 - hold) * found + hold * start / start.sum()
-    return mix
+    start = hold * np.log(counts + _EVEN_START)
+    tilts = np.outer(np.linspace(-4, 4, 33), np.linspace(-0.5, 0.5, len(counts)))
+    likeliest = np.log(softmax(evidence) @ softmax(start + tilts).T).sum(axis=0).argmax()
+    return softmax(start + (1 - hold) / 2 * tilts[[likeliest]])[0]
 
 
 def unfairness(labelled: np.ndarray, unlabelled: np.ndarray) -> float:

@@ -56,8 +56,19 @@ def test_a_skewed_sample_of_labels_does_not_set_the_mix_of_levels():
         evidence = calibration.evidence(scores, np.zeros((len(scores), 3)))
         return level_mix(evidence, np.bincount(labelled), unfairness(known, scores))
 
-    assert mix(unknown) == pytest.approx([0.1, 0.3, 0.6], abs=0.12)
+    assert (np.diff(mix(unknown)) > 0).all()
     assert mix(fair) == pytest.approx(np.bincount(labelled) / 380, abs=0.06)
+
+
+def test_labelling_only_close_calls_does_not_empty_the_middle_level():
+    random, positions = np.random.default_rng(0), np.array([-1.0, 0, 1])
+    ranks = np.repeat([0, 1, 2], 1000)
+    scores = 0.6 * positions[ranks] + random.normal(0, 0.5, 3000)
+    close = np.abs(scores) < 0.1
+    calibration = Calibration.fit(scores[close], np.zeros((close.sum(), 3)), ranks[close], positions)
+    evidence = calibration.evidence(scores[~close], np.zeros(((~close).sum(), 3)))
+    mix = level_mix(evidence, np.bincount(ranks[close]), unfairness(scores[close], scores[~close]))
+    assert mix == pytest.approx([1 / 3] * 3, abs=0.06)
 
 
 def test_sharpening_undoes_a_known_blur():

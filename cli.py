@@ -108,7 +108,9 @@ def index(arguments: Namespace) -> None:
     with replacing(arguments.output) as scratch:
         reading = read_into(arguments.files, scratch, progress=_progress, **_columns(arguments))
         _tell(reading.notes)
-        built = build_index(reading.corpus, jobs=arguments.jobs, scheduler=arguments.scheduler, progress=_progress)
+        built = build_index(
+            reading.corpus, jobs=arguments.jobs, scheduler=arguments.scheduler, stored_at=scratch, progress=_progress
+        )
         save_index(built, scratch / "topics")
     _tell([f"Indexed {len(reading.corpus):,} records in {arguments.output}."])
 

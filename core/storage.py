@@ -13,7 +13,7 @@ import numpy as np
 
 from textstrata.core.errors import StorageError
 
-_STAGING = "." + "[0-9a-f]" * 16 + ".partial"
+_SCRATCH = "." + "[0-9a-f]" * 16
 
 
 @contextmanager
@@ -34,15 +34,20 @@ def atomic(target: Path) -> Iterator[Path]:
 
 
 def discard(target: Path) -> None:
-    """Delete a folder, if it is there, so that it is never seen half gone."""
+    """Delete a folder, if it is there, so that it is never seen half gone. This works on a full disk."""
     if target.exists():
-        with _staging(target) as staging:
-            target.rename(staging / "new" / target.name)
+        try:
+            target.rename(target.with_name(f".{secrets.token_hex(8)}.deleted"))
+        except OSError as error:
+            raise StorageError(f"{target}: could not be deleted ({error.strerror or error}).") from error
+        sweep(target.parent)
 
 
 def sweep(folder: Path) -> None:
     """Clear up after writers that were killed. A live writer holds its lock, and is left alone."""
-    for staging in folder.glob(_STAGING):
+    for deleted in folder.glob(f"{_SCRATCH}.deleted"):
+        shutil.rmtree(deleted, ignore_errors=True)
+    for staging in folder.glob(f"{_SCRATCH}.partial"):
         if (staging / "new").is_dir():
             from filelock import FileLock
 

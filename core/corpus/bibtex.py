@@ -20,6 +20,8 @@ for _library in ("bibtexparser", "pylatexenc"):
 _FIELDS = ("title", "abstract", "year", "date", "doi", "keywords", "note", "annote", "journal", "level")
 _LATEX = re.compile(
     r"""(?P<maths>\$(?=[^\s\d$]|\d+[\^_\\$])[^$]{0,200}(?<![\s\\])\$(?!\d))
+      | \\(?:cite[a-z]*|(?:eq)?ref|label|href)\{[^{}]*\}
+      | \\url\{(?P<address>[^{}]*)\}
       | (?P<macro>\\[`'^"~=.]\s?(?:\{\\?[A-Za-z]?\}|\\[ij]\b\ ?|[A-Za-z])
                 | \\[uvHcdbkrt](?:\{\\?[A-Za-z]{1,2}\}|\ [A-Za-z])
                 | \\[A-Za-z]+(?:\{\}|\ (?=[a-z]))?)
@@ -44,7 +46,7 @@ def plain_text(latex: str) -> str:
             return _macro(found[0]).lstrip("_^") if _SIMPLE_MATHS.fullmatch(found[0]) else found[0]
         if found["escaped"]:
             return " " if found["escaped"] in "\\,; " else "" if found["escaped"] in "-/!" else found["escaped"]
-        return _macro(found[0]) if found["macro"] else _MARKS[found[0]]
+        return _macro(found[0]) if found["macro"] else found["address"] or _MARKS.get(found[0], "")
 
     return unicodedata.normalize("NFC", " ".join(_LATEX.sub(plain, " ".join(latex.split())).split()))
 

@@ -19,7 +19,8 @@ _HEADERS = {
     " content story readingtext passagetext articletext texts abstracts n2 notesabstract summary description"
     " texte texto testo resumen resumo resume zusammenfassung 文本 正文 摘要 abstractinvertedindex",
     "title": "title documenttitle articletitle papertitle ti displayname itemtitle primarytitle t1 texttitle"
-    " storytitle passagetitle headline titles titre titulo titolo titel 标题 题名 篇名",
+    " storytitle passagetitle passagename textname storyname nameofpassage nameoftext nameofstory headline"
+    " titles titre titulo titolo titel 标题 题名 篇名",
     "level": "level readinglevel cefr cefrlevel gradelevel grade knownlevel difficulty difficultylevel label levels"
     " readability band gradeband hsk hsklevel guidedreadinglevel lexileband niveau nivel livello stufe 等级 级别",
     "id": "id docid documentid textid paperid recordid articleid passageid eid ut utuniquewosid utuniqueid lensid"
@@ -33,7 +34,7 @@ _HEADERS = {
 _RANKS = {role: {header: rank for rank, header in enumerate(each.split())} for role, each in _HEADERS.items()}
 _BIBLIOGRAPHIC = {"pt", "au", "authors", "authornames", "sourcetitle", "publicationtitle", "journal", "pmid", "issn"}
 # A header that merely contains one of these words is taken when no other is, and only if it is the one such header.
-_WORDS = {"text": {"abstract"}, "title": {"title"}, "level": {"level", "cefr", "grade"}}
+_WORDS = {"text": {"abstract"}, "title": {"title"}, "level": {"level", "cefr", "grade", "band", "difficulty"}}
 _OTHER_TITLES = {"source", "publication", "journal", "short", "series", "anthology", "conference"}
 
 

@@ -20,7 +20,6 @@ TABLE_EXTENSIONS = frozenset({".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", 
 JSON_EXTENSIONS = frozenset({".json", ".jsonl", ".ndjson"})
 EXPORT_EXTENSIONS = frozenset({".ris", ".bib", ".bibtex", ".nbib", ".medline", ".ciw", ".isi"})
 COLLECTION_EXTENSIONS = TABLE_EXTENSIONS | JSON_EXTENSIONS | EXPORT_EXTENSIONS | {".txt", ".zip"}
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "gb18030"]
 _SAMPLE_BYTES = 1 << 20
 
 
@@ -78,17 +77,21 @@ class File:
 
     @cached_property
     def encoding(self) -> str:
-        import chardet
+        from chardet import EncodingEra, detect
 
-        with self.open() as stream:
-            sample = stream.read(_SAMPLE_BYTES)
-            # Only a block with more than plain ASCII in it can tell encodings apart.
-            while sample.isascii() and b"\0" not in sample and (following := stream.read(_SAMPLE_BYTES)):
-                sample = following
-        found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=ENCODINGS, compat_names=False)
+        with self.open() as stream:  # the first block with more than plain ASCII: no other tells encodings apart
+            blocks = iter(partial(stream.read, _SAMPLE_BYTES), b"")
+            sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+        found = detect(
+            sample,
+            encoding_era=EncodingEra.MODERN_WEB,
+            max_bytes=_SAMPLE_BYTES,
+            prefer_superset=True,
+            compat_names=False,
+        )
         if found["encoding"] is None:
             raise UnreadableError("it is a binary file, not text")
-        return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+        return found["encoding"]
 
     def head(self, characters: int) -> str:
         with self.open_text() as stream:
@@ -201,6 +204,7 @@ def _members(file: File, closing: ExitStack) -> Iterator[File]:
         raise
     except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError) as error:
         raise InputError(f"{file.name}: it is not a whole zip file; it may have been cut off.") from error
+    limits.check(len(archive.infolist()), limits.FILES, f"{file.name} has more than {{}} files")
     for member in sorted(archive.infolist(), key=lambda each: folder_order(each.filename)):
         if (place := _place(member.filename)) and not member.is_dir() and not any(map(is_clutter, place)):
             name = f"{file.name}/{'/'.join(place)}"

@@ -12,6 +12,7 @@ from textstrata.core.errors import InputError
 
 _TEXT_DOCUMENTS = {".md": "Markdown", ".markdown": "Markdown", ".html": "HTML", ".htm": "HTML", ".xhtml": "HTML"}
 DOCUMENT_FORMATS = frozenset({"Text", "Word", "PDF", *_TEXT_DOCUMENTS.values()})
+BINARY_FORMATS = frozenset({"Parquet", "Excel", "Word", "PDF"})
 EXTENSIONS = COLLECTION_EXTENSIONS | {".docx", ".pdf", ".text", *_TEXT_DOCUMENTS}
 _SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".pages": ".docx", ".numbers": ".xlsx"}
 _SAVE_AS |= {".xml": "RIS, MEDLINE or CSV", ".enw": "RIS", ".enl": "RIS"}
@@ -21,6 +22,7 @@ _SIGNS = {
     "Web of Science": r"\AFN .*\nVR |(?m:^PT [A-Z] *\n[A-Z][A-Z0-9] )",
     "BibTeX": r"(?m)^[ \t]*@\w+\s*[{(][^,\n]*,\s*[\w-]+\s*=",
 }
+_UTF8_PUNCTUATION = re.compile("–|—|’|“|”".encode())
 _HEADER_WORD = re.compile(r'(?i)(?:title|text|abstract|passage|\bti|file|name|level|grade)[ "]{0,3}[,;\t|\n]')
 
 
@@ -60,12 +62,12 @@ def format_of(file: File) -> str:
     if file.place and file.extension not in EXTENSIONS:
         raise UnreadableError("it is not of a kind that is read")
     with file.open() as stream:
-        start = stream.read(1024)
+        start = stream.read(delimited.HEAD_CHARACTERS)
     if not start:
         raise UnreadableError("it is empty")
     if file.extension == ".zip":
         raise UnreadableError("it is a zip inside a zip; unpack it first")
-    if start.startswith(b"PAR1") or file.extension in (".parquet", ".pq"):
+    if start.startswith(b"PAR1\x15") or file.extension in (".parquet", ".pq"):
         return "Parquet"
     if start.startswith(b"%PDF-") or file.extension == ".pdf":
         return "PDF"
@@ -73,12 +75,12 @@ def format_of(file: File) -> str:
         return "Word"
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return "Excel"
+    if not file.encoding.startswith("utf") and _UTF8_PUNCTUATION.search(start):  # no one encoding would read it right
+        raise UnicodeError
     return _text_format(file, file.head(delimited.HEAD_CHARACTERS))
 
 
 def _text_format(file: File, head: str) -> str:
-    if file.encoding == "cp1252" and "â€" in head:  # UTF-8's quotes and dashes
-        raise UnicodeError
     if not head.strip():
         raise UnreadableError("it is empty")
     if file.extension in _TEXT_DOCUMENTS:

@@ -1,6 +1,6 @@
 """Going through a mix of files: tables and exports first, then the documents, which a table may describe."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,7 +10,14 @@ from textstrata.core.corpus.columns import ColumnError, listing, named
 from textstrata.core.corpus.documents import document_text
 from textstrata.core.corpus.files import File
 from textstrata.core.corpus.folders import FOLDER_COLUMN, NameIndex, describe
-from textstrata.core.corpus.formats import DOCUMENT_FORMATS, FileError, failures_named, format_of, sheets_in
+from textstrata.core.corpus.formats import (
+    BINARY_FORMATS,
+    DOCUMENT_FORMATS,
+    FileError,
+    failures_named,
+    format_of,
+    sheets_in,
+)
 from textstrata.core.corpus.gathering import Gathering
 from textstrata.core.corpus.report import FileReport, Skipped, counted
 from textstrata.core.corpus.sheets import Sheet, record_batches
@@ -37,6 +44,7 @@ class Intake:
             with self._reporting(file, ""):
                 format = format_of(file)
                 (documents if format in DOCUMENT_FORMATS else tables).append((file, format))
+        self._note_code_pages([file for file, format in tables + documents if format not in BINARY_FORMATS])
         names = NameIndex([file for file, _ in documents])
         for done, (file, format) in enumerate(tables):
             self.progress(done / len(files), f"Reading {file.name}")
@@ -65,6 +73,16 @@ class Intake:
             self.gathering.skipped.append(Skipped(error.file, "", reason))
             self.gathering.reports.append(FileReport(error.file, format, 0, error.columns, {}))
             self._unsure = self._unsure or error
+
+    def _note_code_pages(self, files: Sequence[File]) -> None:
+        """Unlike Unicode, a code page can only be guessed."""
+        names = defaultdict(list)
+        for file in files:
+            if not file.encoding.startswith("utf"):
+                names[file.encoding].append(file.name)
+        for encoding, (first, *others) in names.items():
+            which = first + (f" and {len(others):,} more" if others else "")
+            self.gathering.notes.append(f"{which}: read as {encoding}; if any letters look wrong, save as UTF-8.")
 
     def _take_sheet(self, file: File, sheet: Sheet, names: NameIndex | None, done: int, total: int) -> None:
         name = f"{file.name} [{sheet.tab}]" if sheet.tab else file.name

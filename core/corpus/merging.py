@@ -58,10 +58,9 @@ def find_duplicates(details: pa.Table, texts_of: TextsOf) -> Duplicates:
     same = defaultdict(list)
     for row, content in _contents(suspects, details["doi"], texts_of):
         same[hash(content)].append(row)
-    twins = [*_sharing(details["doi"]), *(rows for rows in same.values() if len(rows) > 1)]
     dropped: dict[int, int] = {}
     repeated: dict[int, int] = {}
-    for rows in _connected(twins):
+    for rows in _joined(list(_sharing(details["doi"])), [rows for rows in same.values() if len(rows) > 1]):
         best = next((row for row in rows if has_text[row]), rows[0])
         dropped |= {row: best for row in rows if files[row] != files[best]}
         first, *others = (row for row in rows if files[row] == files[best])
@@ -135,23 +134,17 @@ def _sharing(keys: Column) -> Iterator[list[int]]:
         yield from (each.tolist() for each in np.split(rows, np.flatnonzero(np.diff(codes[rows])) + 1))
 
 
-def _connected(groups: list[list[int]]) -> list[list[int]]:
-    """Join the groups that share a row."""
-    parents: dict[int, int] = {}
+def _joined(groups: list[list[int]], others: list[list[int]]) -> list[list[int]]:
+    """Join the groups that share a row. Within either list, none do."""
+    if not (groups and others):
+        return groups or others
+    from scipy.cluster.hierarchy import DisjointSet
 
-    def root(row: int) -> int:
-        while parents.setdefault(row, row) != row:
-            parents[row] = parents[parents[row]]
-            row = parents[row]
-        return row
-
-    for first, *others in groups:
-        for row in others:
-            parents[root(row)] = root(first)
-    joined = defaultdict(list)
-    for row in sorted(parents):
-        joined[root(row)].append(row)
-    return list(joined.values())
+    joined = DisjointSet(chain(*groups, *others))
+    for first, *rest in groups + others:
+        for row in rest:
+            joined.merge(first, row)
+    return [sorted(rows) for rows in joined.subsets()]
 
 
 def _letters(text: str) -> bytes:

@@ -5,10 +5,10 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
 import requests
+import urllib3
 
 from textstrata.core.corpus import limits
 from textstrata.core.errors import InputError
@@ -42,6 +42,7 @@ class Service:
     variable: str
     interval: float
     busy_statuses: tuple[int, ...] = (429,)
+    when_busy: str = "says there were too many requests"
     _turn: threading.Lock = field(default_factory=threading.Lock)
     _free_at: float = 0
 
@@ -53,7 +54,10 @@ class Service:
         report: Callable[[str], None],
         on_bytes: Callable[[int], None] = lambda count: None,
     ) -> T:
-        """What `parse` makes of the answer's status and body. It may raise PassingFault to have it fetched again."""
+        """What `parse` makes of the answer's status and body. It may raise PassingFault to have it fetched again.
+
+        urllib3's own retries would cover neither a bad body nor a wait that other threads must keep to as well.
+        """
         attempt = 0
         while True:
             attempt += 1
@@ -79,7 +83,7 @@ class Service:
             try:
                 with requests.get(address, parameters, headers=headers, timeout=_TIMEOUTS, stream=True) as answer:
                     if answer.status_code in self.busy_statuses:
-                        raise PassingFault("says there were too many requests", _retry_after(answer))
+                        raise PassingFault(self.when_busy, _retry_after(answer))
                     if answer.status_code >= 500:
                         raise PassingFault(f"has a fault (HTTP {answer.status_code})", _retry_after(answer))
                     return answer.status_code, self._body(answer, on_bytes)
@@ -108,14 +112,20 @@ class Service:
 
 
 def _retry_after(answer: requests.Response) -> float:
-    value = answer.headers.get("Retry-After", "0").strip()
     try:
-        return float(value) if value.isdecimal() else parsedate_to_datetime(value).timestamp() - time.time()
-    except ValueError:
+        return urllib3.Retry(retry_after_max=24 * 3600).get_retry_after(answer.raw) or 0
+    except urllib3.exceptions.InvalidHeader:
         return 0
 
 
 GITHUB = Service("GitHub", "https://raw.githubusercontent.com", "TEXTSTRATA_GITHUB_URL", 0)
 ARXIV = Service("arXiv", "https://export.arxiv.org", "TEXTSTRATA_ARXIV_URL", 3)
 # OpenAlex answers 403 to requests that come too fast, and 429 when the day's allowance is spent.
-OPENALEX = Service("OpenAlex", "https://api.openalex.org", "TEXTSTRATA_OPENALEX_URL", 0.1, (403, 429))
+OPENALEX = Service(
+    "OpenAlex",
+    "https://api.openalex.org",
+    "TEXTSTRATA_OPENALEX_URL",
+    0.1,
+    (403, 429),
+    "says there were too many requests (a free key raises the daily allowance)",
+)

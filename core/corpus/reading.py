@@ -19,6 +19,7 @@ from textstrata.core.corpus.report import Reading
 from textstrata.core.corpus.settling import settle
 from textstrata.core.errors import InputError, StorageError
 from textstrata.core.progress import Progress, silent
+from textstrata.core.storage import sweep
 
 __all__ = ["Reading", "Upload", "read", "read_corpus", "read_into"]
 
@@ -160,10 +161,12 @@ def _listed(sources: Source | Sequence[Source]) -> list[Source]:
 
 
 def _stored_folder(sources: Sequence[Source]) -> Path | None:
-    first = sources[0]
-    return (
-        Path(first) if len(sources) == 1 and not isinstance(first, Upload) and stored.is_stored(Path(first)) else None
-    )
+    if len(sources) > 1 or isinstance(sources[0], Upload):
+        return None
+    folder = Path(sources[0])
+    if not folder.exists():
+        sweep(folder.parent)  # a writer may have been killed just as it had moved the folder aside
+    return folder if stored.is_stored(folder) else None
 
 
 def _wishes(text: str | None, title: str | None, level: str | None) -> dict[str, str]:

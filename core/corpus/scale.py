@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 
 _UNKNOWN = re.compile(
     r"#?n/?a|n\.a\.?|<na>|nan|null|none|nil|[-−]1|unk|unknown|un-?(?:labell?ed|levell?ed|rated|graded|sorted)|missing"
-    r"|tb[ad]|not (?:known|available|applicable)|#value!|#ref!|[?？\-–—._ ]*",
+    r"|tb[acd]|not (?:known|available|applicable|sure|(?:yet )?(?:levell?ed|graded|sorted))|unsure|unassigned"
+    r"|no level|to[ _-]?(?:do|sort|level|grade|label)|#value!|#ref!|[?？\-–—._ ]*",
     re.IGNORECASE,
 )
 

@@ -12,6 +12,7 @@ from textstrata.core.corpus.network import ARXIV, OPENALEX, DownloadError, Passi
 
 ARXIV_PAGE = 1000  # half of what is allowed, because full pages often time out
 OPENALEX_PAGE = 100
+_OPERATORS = ("AND", "OR", "ANDNOT")
 _OPENALEX_FIELDS = "id,doi,display_name,publication_year,abstract_inverted_index"
 
 Report = Callable[[str], None]
@@ -28,11 +29,14 @@ class Page:
 
 def arxiv_query(query: str) -> str:
     """Plain words must all occur. A query in arXiv's own syntax, such as `cat:cs.CL AND ti:parsing`, goes as typed."""
-    if re.search(r"\b(ti|au|abs|co|jr|cat|rn|id|all|submittedDate):", query):
+    if re.search(r"\b(ti|au|abs|co|jr|cat|rn|id|all|submittedDate|lastUpdatedDate):", query):
         return query
-    terms = re.findall(r'"[^"]+"|[^\s"():]+', query)
-    joined = " AND ".join(term if term in ("AND", "OR", "ANDNOT") else f"all:{term}" for term in terms)
-    return re.sub(r" AND (AND|OR|ANDNOT) AND ", r" \1 ", joined)
+    parts: list[str] = []
+    for term in re.findall(r'"[^"]+"|[()]|[^\s"():]+', re.sub(r"\b(AND )?NOT\b", "ANDNOT", query)):
+        if parts and parts[-1] not in ("(", *_OPERATORS) and term not in (")", *_OPERATORS):
+            parts.append("AND")
+        parts.append(term if term in ("(", ")", *_OPERATORS) else f"all:{term}")
+    return " ".join(parts).replace("( ", "(").replace(" )", ")")
 
 
 def arxiv_pages(query: str, most: int, report: Report) -> Iterator[Page]:

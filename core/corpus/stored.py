@@ -7,12 +7,14 @@ from typing import Any
 
 import pyarrow as pa
 
+from textstrata.core.corpus.files import is_clutter
 from textstrata.core.corpus.model import SCHEMA, Corpus
 from textstrata.core.errors import StorageError
 from textstrata.core.storage import atomic, read_json, write_json
 
 FORMAT = 1
 MANIFEST = "corpus.json"
+_PARTS = (MANIFEST, "texts.arrow", "details.arrow", "levels", "topics")
 # Apart, because texts can be written as they are read, while ids and levels are settled only after the last row.
 TEXTS = pa.schema([SCHEMA.field("title"), SCHEMA.field("text")])
 DETAILS = pa.schema([field for field in SCHEMA if field.name not in TEXTS.names])
@@ -61,6 +63,11 @@ def replacing(folder: Path) -> Iterator[Path]:
     folder = Path(folder).resolve()
     if folder.exists() and not is_stored(folder) and (folder.is_file() or any(folder.iterdir())):
         raise StorageError(f"{folder} already exists and is not a stored corpus. Choose a new or empty folder.")
+    others = sorted(path.name for path in folder.glob("*") if path.name not in _PARTS and not is_clutter(path.name))
+    if others:
+        raise StorageError(
+            f"{folder} would be replaced, but also holds {others[0]}. Move that, or choose a new folder."
+        )
     with atomic(folder) as scratch:
         scratch.mkdir()
         yield scratch

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from typing import IO
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -65,14 +66,33 @@ def _check_extent(content: bytes, name: str) -> None:
     """The library sets aside memory for every cell up to the furthest one in use, and aborts if it cannot."""
     with checked_zip(io.BytesIO(content), name, len(content)) as archive:
         for member in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
-                rows = columns = 0
+            if member == "content.xml" or re.fullmatch(r"(?i)xl/worksheets/[^/]+\.xml", member):
                 with archive.open(member) as stream:
-                    while block := stream.read(1 << 24):
-                        cells = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>', block)
-                        rows = max([rows, *(int(row) for _, row in cells)])
-                        columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
-                limits.check(rows * columns, limits.CELLS, f"{name} has a sheet that spans more than {{}} cells")
+                    cells = _ods_extent(stream.read()) if member == "content.xml" else _xlsx_extent(stream)
+                limits.check(cells, limits.CELLS, f"{name} has a sheet that spans more than {{}} cells")
+
+
+def _xlsx_extent(sheet: IO[bytes]) -> int:
+    rows = columns = 0
+    while block := sheet.read(1 << 24):
+        cells = re.findall(rb""" r=["']([A-Z]{1,3})(\d{1,7})["'][^<>/]*>""", block)
+        rows = max([rows, *(int(row) for _, row in cells)])
+        columns = max([columns, *map(_column_number, {letters for letters, _ in cells})])
+    return rows * columns
+
+
+def _ods_extent(content: bytes) -> int:
+    """Of all sheets together, which are loaded at once. One element can stand for any number of rows or cells."""
+    cells = 0
+    for sheet in re.split(rb"<table:table\s", content):
+        row = column = rows = columns = 0
+        for tag in re.finditer(rb"<table:(?:covered-)?table-(row|cell)(?:\s[^<>]*)?/?>", sheet):
+            count = int(found[1]) if (found := re.search(rb"""-repeated=["'](\d+)""", tag[0])) else 1
+            row, column = (row + count, 0) if tag[1] == b"row" else (row, column + count)
+            if b"value" in tag[0]:
+                rows, columns = row, max(columns, column)
+        cells += rows * columns
+    return cells
 
 
 def _column_number(letters: bytes) -> int:

@@ -120,7 +120,7 @@ def server(monkeypatch):
     def sleep(seconds):
         state.now += seconds
 
-    monkeypatch.setattr(network, "time", SimpleNamespace(sleep=sleep, monotonic=lambda: state.now, time=lambda: 0))
+    monkeypatch.setattr(network, "time", SimpleNamespace(sleep=sleep, monotonic=lambda: state.now))
     monkeypatch.setenv("no_proxy", "*")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
         for service in SERVICES:

@@ -67,7 +67,13 @@ def test_the_real_files_pass_their_checksums(server, shared):
 
 @pytest.mark.parametrize(
     "fault",
-    [(503, b""), (429, b""), (None, b""), (200, CEFR[:9], {"Content-Length": len(CEFR)}), (200, CEFR[:9])],
+    [
+        (503, b""),
+        (429, b"", {"Retry-After": "soon"}),
+        (None, b""),
+        (200, CEFR[:9], {"Content-Length": len(CEFR)}),
+        (200, CEFR[:9]),
+    ],
     ids=["server fault", "too many requests", "no answer", "interrupted", "short"],
 )
 def test_a_passing_fault_is_tried_again(server, small_cefr, fault):
@@ -109,7 +115,11 @@ def test_arxiv_is_paged_politely_through_short_empty_and_throttled_pages(server,
 
 @pytest.mark.parametrize(
     ("query", "sent"),
-    [("cat:cs.CL AND ti:parsing", "cat:cs.CL AND ti:parsing"), ("cats OR dogs", "all:cats OR all:dogs")],
+    [
+        ("cat:cs.CL AND ti:parsing", "cat:cs.CL AND ti:parsing"),
+        ("cats OR dogs", "all:cats OR all:dogs"),
+        ("(cats OR dogs) food NOT fish", "(all:cats OR all:dogs) AND all:food ANDNOT all:fish"),
+    ],
 )
 def test_arxivs_own_syntax_is_kept(query, sent):
     assert searches.arxiv_query(query) == sent

@@ -98,6 +98,7 @@ EXPORT DATE: today
         (r"\textit{E. coli} and {\em in vivo} \emph{tests}", "E. coli and in vivo tests"),
         (r"``Quoted'' {[}1] Fig.~2, ~5 \& p {\textless} 0.1", "“Quoted” [1] Fig. 2, ~5 & p < 0.1"),
         (r"$\alpha$-helix, CO$_2$ and $M_{\rm BH}$", r"α-helix, CO2 and $M_{\rm BH}$"),
+        (r"As shown \citep{lee20} at \url{example.org/~a_b}", "As shown at example.org/~a_b"),
         (r"US$5 or {US}$10, \$3", "US$5 or US$10, $3"),
     ],
 )
@@ -172,6 +173,12 @@ def test_a_paper_in_two_files_counts_once_and_repeats_in_one_file_stay():
     assert (result.duplicates, result.repeats) == (2, 1)
     assert [(each.file, each.place) for each in result.skipped] == [("a.csv", "row 2"), ("b.csv", "row 3")]
     assert any("2 duplicates" in note for note in result.notes) and any("1 repeated" in note for note in result.notes)
+
+
+def test_copies_that_are_linked_only_through_a_third_count_once():
+    copies = ["Cats,They purr.,", "Cats,They purr.,10.1000/cat", "On cats,Purring.,10.1000/cat"]
+    result = read([Upload(f"{n}.csv", f"title,abstract,doi\n{copy}\n".encode()) for n, copy in enumerate(copies)])
+    assert (result.corpus.column("title"), result.duplicates) == (["Cats"], 2)
 
 
 def test_ids_are_made_unique_and_groups_and_partial_levels_kept(rows):

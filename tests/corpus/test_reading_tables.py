@@ -69,6 +69,7 @@ def test_untidy_layouts(rows, workbook, layout):
         ("Rank,Publication ID,DOI,Source title,Title,Abstract,PubYear", 4, 5, None),
         ("Publication Type,Authors,Source Title,Article Title,Abstract,UT (Unique WOS ID)", 3, 4, None),
         ("Grade,Name,Passage", 1, 2, 0),
+        ("No.,Name of passage,Passage,My band", 1, 2, 3),
         ("Title,TEXT,Label", 0, 1, 2),
         ("CEFR,Story title,Reading text", 1, 2, 0),
         ("Title,Text,Level (1 to 5)", 0, 1, 2),
@@ -171,6 +172,27 @@ def test_blocks_can_end_anywhere(rows, monkeypatch, seed):
     assert rows("a.csv", table([("id", "text"), *ragged]), "id", "text") == records
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "A naïve guest at the café didn’t know that her crème brûlée would cost £12 – or more."),
+        ("cp1250", "Dzieci poszły wczoraj do szkoły, a później bawiły się w ogrodzie ze swoją babcią."),
+        ("cp1251", "Дети вчера пошли в школу, а потом играли в саду со своей бабушкой."),
+        ("cp1253", "Τα παιδιά πήγαν χθες στο σχολείο και μετά έπαιξαν στον κήπο με τη γιαγιά τους."),
+        ("cp1254", "Çocuklar dün okula gitti, sonra bahçede büyükanneleriyle birlikte oynadılar ve şarkı söylediler."),
+        ("cp932", "子どもたちは昨日学校へ行って、それから庭でおばあさんと遊びました。"),
+        ("cp949", "아이들은 어제 학교에 갔다가 할머니와 함께 정원에서 놀았습니다."),
+        ("big5", "孩子們昨天去了學校，然後和他們的奶奶一起在花園裡玩。"),
+        ("gb18030", "孩子们昨天去了学校，然后和他们的奶奶一起在花园里玩。"),
+    ],
+)
+def test_a_code_page_is_read_and_the_guess_is_reported(reading, encoding, text):
+    content = table([["id", "text"], [1, text]])
+    result = reading("a.csv", content.encode(encoding))
+    assert result.corpus.column("text") == [text] and f"a.csv: read as {encoding}" in result.notes[0]
+    assert reading("a.csv", content).notes == ()
+
+
 def test_an_encoding_that_shows_only_late_in_the_file(rows):
     content = "text\n" + "Plain words, many times over.\n" * 50_000 + "The café’s shut.\n"
     assert rows("a.csv", content.encode("cp1252"), "text")[-1] == ("The café’s shut.",)
@@ -183,6 +205,16 @@ def test_typed_cells_in_workbooks_and_parquet(rows, workbook):
     pq.write_table(pa.table(columns | {"picture": [b"\xff", b""], "tags": [[1], []]}), sink)
     expected = [("7", "One.", "3", 2020), ("8", "", "", None)]
     assert rows("a.parquet", sink.getvalue(), "id", "text", "level", "year") == expected
+
+
+def test_an_ods_sheet_that_ends_in_a_million_empty_rows_as_libreoffice_writes_it(rows, zipped):
+    empty = '<table:table-cell table:number-columns-repeated="16383"/></table:table-row>'
+    row = '<table:table-row><table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>' + empty
+    rest = '<table:table-row table:number-rows-repeated="1048574">' + empty
+    content = f'<table:table table:name="a">{row.format("text")}{row.format("A cat.")}{rest}</table:table>'
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    packed = zipped({"mimetype": kind, "META-INF/manifest.xml": "<a/>", "content.xml": content})
+    assert rows("a.ods", packed, "text") == [("A cat.",)]
 
 
 def test_sheets_like_the_main_one_are_read_and_others_reported(reading, workbook):

@@ -57,7 +57,8 @@ def test_different_levels_stay_apart():
 
 
 @pytest.mark.parametrize(
-    "raw", ["", " ", "?", "n/a", "N/A", "-1", -1.0, "unknown", "Unlabelled", None, float("nan"), "-"]
+    "raw",
+    ["", " ", "?", "n/a", "N/A", "-1", -1.0, "unknown", "Unlabelled", "To sort", "not sure", None, float("nan"), "-"],
 )
 def test_unknown_levels(raw):
     assert clean_level(raw) == ""

@@ -45,6 +45,14 @@ def test_a_folder_with_other_things_in_it_is_never_replaced(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"] and not is_stored(tmp_path)
 
 
+def test_a_file_kept_inside_a_stored_corpus_is_not_replaced_with_it(tmp_path):
+    save_corpus(CORPUS, tmp_path / "c")
+    (tmp_path / "c" / "tree.csv").write_text("mine")
+    with pytest.raises(StorageError, match=r"also holds tree\.csv"):
+        save_corpus(CORPUS, tmp_path / "c")
+    assert (tmp_path / "c" / "tree.csv").read_text() == "mine"
+
+
 @pytest.mark.parametrize("files", [1, 2])
 def test_streaming_to_disk_gives_what_reading_gives(tmp_path, monkeypatch, files):
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 200)

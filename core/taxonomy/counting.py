@@ -1,10 +1,13 @@
 """Compiled building blocks for counting: a hash table on 64-bit keys, and operations on rows of ids."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from textstrata.core.taxonomy.packed import BASE, Rows
 
@@ -13,6 +16,21 @@ inner = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 """For hot functions that allocate nothing. Counting references to their arrays would cost more than their work."""
 
 MERGE_AT = 2_000_000
+
+
+@intrinsic
+def prefetch(typing_context: Any, array: Any, place: Any) -> Any:
+    """In a kernel: start fetching array.flat[place] from memory, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # for reading, into every data cache
+        return context.get_dummy_value()
+
+    return types.void(array, types.intp), generate
 
 
 class Table(NamedTuple):
@@ -31,10 +49,21 @@ def empty_table(entries: int) -> Table:
 
 
 @inner
+def _home(keys: np.ndarray, key: np.uint64) -> np.uint64:
+    return (((key ^ (key >> np.uint64(29))) * BASE) >> np.uint64(32)) & np.uint64(len(keys) - 1)
+
+
+@inner
+def expect(keys: np.ndarray, values: np.ndarray, key: np.uint64) -> None:
+    """Say that the key will soon be looked up. In a large table, waiting for memory is most of a lookup."""
+    prefetch(keys, _home(keys, key))
+    prefetch(values, _home(keys, key))
+
+
+@inner
 def slot_of(keys: np.ndarray, values: np.ndarray, key: np.uint64) -> np.uint64:
     """Where the key is, or where it would go."""
-    mask = np.uint64(len(keys) - 1)
-    slot = (((key ^ (key >> np.uint64(29))) * BASE) >> np.uint64(32)) & mask
+    mask, slot = np.uint64(len(keys) - 1), _home(keys, key)
     while values[slot] >= 0 and keys[slot] != key:
         slot = (slot + np.uint64(1)) & mask
     return slot
@@ -69,6 +98,7 @@ def sum_by_key(keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.nda
     known, values = empty_table(len(keys))
     first, sums, size = np.empty(len(keys), np.int64), np.zeros(len(keys), np.int64), 0
     for position, key in enumerate(keys):
+        expect(known, values, keys[min(position + 16, len(keys) - 1)])
         slot = slot_of(known, values, key)
         if values[slot] < 0:
             known[slot], values[slot], first[size] = key, size, position

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import kernel, transposed
+from textstrata.core.taxonomy.counting import kernel, prefetch, transposed
 from textstrata.core.taxonomy.packed import Rows, Strings, offsets_of
 from textstrata.core.taxonomy.topics import Names, TopicSet
 from textstrata.core.taxonomy.workers import Workers
@@ -29,7 +29,13 @@ def _summarise(block: np.ndarray, documents_of: Rows, topics_of: Rows, strength:
     values, offsets = topics_of
     for place, topic in enumerate(block):
         size = 0
-        for document in documents_of.values[documents_of.offsets[topic] : documents_of.offsets[topic + 1]]:
+        documents = documents_of.values[documents_of.offsets[topic] :]
+        for step in range(documents_of.offsets[topic + 1] - documents_of.offsets[topic]):
+            prefetch(offsets, documents[min(step + 8, len(documents) - 1)])
+            soon = documents[min(step + 3, len(documents) - 1)]
+            prefetch(values, offsets[soon])
+            prefetch(values, offsets[soon + 1] - 1)
+            document = documents[step]
             for at in range(offsets[document], offsets[document + 1]):
                 other = np.uint32(values[np.uint64(at)])
                 met[np.uint64(size)] = other

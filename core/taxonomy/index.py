@@ -79,7 +79,7 @@ def build_index(
     scheduler: str | None = None,
     progress: Progress = silent,
     stored_at: Path | None = None,
-    shard_size: int = SHARD_SIZE,
+    shard_size: int | None = None,
 ) -> TopicIndex:
     """Index on `jobs` cores (default: all), or on the Dask cluster at `scheduler`. The result is the same.
 
@@ -87,6 +87,7 @@ def build_index(
     """
     from textstrata.core.taxonomy.mining import mine_corpus
 
+    shard_size = shard_size or SHARD_SIZE * (2 if len(corpus) > 40 * SHARD_SIZE else 1)
     with open_workers(jobs, scheduler) as workers:
         index = TopicIndex(corpus, *mine_corpus(corpus.table, stored_at, shard_size, workers, progress))
     progress(1.0, "Indexed")

@@ -2,6 +2,7 @@
 
 import mmap
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -20,7 +21,10 @@ def offsets_of(lengths: np.ndarray) -> np.ndarray:
 
 def returnable(size: int) -> np.ndarray:
     """An int32 array whose memory goes back to the system when it is dropped. malloc would keep a shard's."""
-    return np.frombuffer(mmap.mmap(-1, 4 * size + 4, access=mmap.ACCESS_COPY), np.int32, size)
+    memory = mmap.mmap(-1, 4 * size + 4, access=mmap.ACCESS_COPY)
+    with suppress(AttributeError, OSError):  # huge pages are for Linux only
+        memory.madvise(mmap.MADV_HUGEPAGE)
+    return np.frombuffer(memory, np.int32, size)
 
 
 def set_aside(values: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Table, Tally, empty_table, inner, kernel, slot_of, table_of, take
+from textstrata.core.taxonomy.counting import Table, Tally, empty_table, expect, inner, kernel, slot_of, table_of, take
 from textstrata.core.taxonomy.cues import Cues, read_cues
 from textstrata.core.taxonomy.packed import BASE, Rows
 from textstrata.core.taxonomy.spans import Grammar, Wanted, is_closed, list_mentions, list_spans, scratch_for
@@ -71,10 +71,13 @@ def _tally_spellings(
     """Add to a tally that has `size` entries so far, and return its new size."""
     (known, ids), (keys, weights, (examples, limits)) = table, tally
     for mention in range(len(mentions)):
-        start, end = mentions[mention, 0], mentions[mention, 1]
-        key = np.uint64(tokens[start] | GAP_MASK) * BASE
-        for at in range(start + 1, end):
+        key = np.uint64(tokens[mentions[mention, 0]] | GAP_MASK) * BASE
+        for at in range(mentions[mention, 0] + 1, mentions[mention, 1]):
             key = ((key ^ key >> np.uint64(31)) + np.uint64(tokens[at])) * BASE
+        keys[size + mention] = key  # the tally's free end serves as scratch
+        expect(known, ids, key)
+    for mention, key in enumerate(keys[size : size + len(mentions)]):
+        start, end = mentions[mention, 0], mentions[mention, 1]
         slot = slot_of(known, ids, key)
         if ids[slot] < 0:
             known[slot], ids[slot], keys[size], weights[size] = key, size, key, 0
@@ -97,7 +100,10 @@ def match_phrases(shard: Shard, grammar: Grammar, cues: Cues, phrases: Wanted) -
     values, by_field = np.empty(capacity, np.int32), np.zeros(fields + 1, np.int64)
     last_document, uses = np.full(phrases.width, -1, np.int32), np.zeros((phrases.width, 2), np.int32)
     examples = Rows(np.empty(capacity * (grammar.longest + 1), np.int32), np.empty(capacity, np.int64))
-    tally, table = Tally(np.empty(capacity, np.uint64), np.empty(capacity, np.int64), examples), empty_table(1 << 14)
+    tally, table = (
+        Tally(np.empty(capacity, np.uint64), np.empty(capacity, np.int64), examples),
+        empty_table(min(len(shard.tokens) // 32, 1 << 17)),
+    )
     pairs = np.empty((capacity, 2), np.int32)
     size = spellings = sighted = examples.offsets[0] = 0
     for field in range(fields):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Table, inner, kernel, slot_of, table_of
+from textstrata.core.taxonomy.counting import Table, expect, inner, kernel, slot_of, table_of
 from textstrata.core.taxonomy.packed import BASE
 from textstrata.core.taxonomy.tokens import (
     BRACKET,
@@ -156,7 +156,10 @@ def list_spans(shard: Shard, field: int, grammar: Grammar, sieve: np.ndarray, sc
 def list_mentions(shard: Shard, field: int, grammar: Grammar, phrases: Wanted, scratch: Scratch) -> int:
     """Write the field's mentions of the phrases, and return their number."""
     mentions, (known, ids), count = scratch.mentions, phrases.table, 0
-    for span in range(list_spans(shard, field, grammar, phrases.sieve, scratch)):
+    spans = list_spans(shard, field, grammar, phrases.sieve, scratch)
+    for span in range(spans):
+        expect(known, ids, scratch.keys[span])
+    for span in range(spans):
         phrase, row = ids[slot_of(known, ids, scratch.keys[span])], np.uint64(count)
         mentions[row, 0], mentions[row, 1], mentions[row, 2] = mentions[span, 0], mentions[span, 1], phrase
         count += phrase >= 0

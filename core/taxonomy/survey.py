@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import inner, kernel
+from textstrata.core.taxonomy.counting import inner, kernel, prefetch
 from textstrata.core.taxonomy.matching import Mine
 from textstrata.core.taxonomy.spans import BOUNDARY, Grammar, Wanted, is_closed, list_mentions, scratch_for, wanted
 from textstrata.core.taxonomy.tokens import CLOSING, GAP_BITS, GAP_MASK, Shard
@@ -36,6 +36,8 @@ _USES, _OPENED, _CLOSED, _WHOLE, _AFTER_IN, _DOCUMENTS, _TITLES, _ABSTRACTS, _RE
 def _survey_field(
     tokens: np.ndarray, field: int, mentions: np.ndarray, roles: np.ndarray, is_in: np.ndarray, counts: np.ndarray
 ) -> None:
+    for mention in range(len(mentions)):
+        prefetch(counts, mentions[mention, 2] * counts.shape[1])
     for mention in range(len(mentions)):
         start, end, phrase = np.uint64(mentions[mention, 0]), mentions[mention, 1], np.uint64(mentions[mention, 2])
         after_gap, previous = tokens[start] & GAP_MASK >= CLOSING, np.uint32(tokens[np.int64(start) - 1] >> GAP_BITS)

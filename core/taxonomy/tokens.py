@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from textstrata.core.corpus.arrays import string_bytes, whole
 from textstrata.core.corpus.stored import open_corpus
-from textstrata.core.taxonomy.counting import Table, Tally, empty_table, inner, kernel, slot_of, table_of
+from textstrata.core.taxonomy.counting import Table, Tally, empty_table, expect, inner, kernel, slot_of, table_of
 from textstrata.core.taxonomy.packed import BASE, Rows, set_aside
 from textstrata.core.taxonomy.words import LONGEST_FORMULA
 
@@ -174,6 +174,8 @@ def _number(
 ) -> int:
     """Write the words' tokens, add new surfaces to the so many seen, and return how many there are now."""
     (known, ids), (letters, offsets) = table, seen.examples
+    for word in range(len(words)):
+        expect(known, ids, keys[word])
     for word in range(len(words)):
         slot = slot_of(known, ids, keys[word])
         if ids[slot] < 0:

@@ -18,8 +18,7 @@ inner = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 MERGE_AT = 2_000_000
 
 
-@intrinsic
-def prefetch(typing_context: Any, array: Any, place: Any) -> Any:
+def _prefetch(typing_context: Any, array: Any, place: Any) -> Any:
     """In a kernel: start fetching array.flat[place] from memory, without waiting for it."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -31,6 +30,9 @@ def prefetch(typing_context: Any, array: Any, place: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(array, types.intp), generate
+
+
+prefetch: Any = intrinsic(_prefetch)
 
 
 class Table(NamedTuple):

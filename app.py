@@ -17,6 +17,7 @@ page = st.navigation(
     ],
     position="top",
 )
+state.arrive(page.url_path)
 st.html(f"<style>{asset('page.css', 'text.css')}</style>")
 with text.faults_shown(), text.errors_shown():
     page.run()

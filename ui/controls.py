@@ -13,7 +13,7 @@ def bound(name: str, value: object, store: Callable[[Any], None] | None = None) 
     """Keyword arguments that make any widget show `value` and write its changes to the view under `name`."""
     key = name.replace(".", "-")
     # Assigning on every run would pull a slider back while it is being dragged.
-    if key not in st.session_state or st.session_state[key] != value:
+    if state.is_arriving() or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
     def changed() -> None:

@@ -6,6 +6,7 @@ Streamlit's own binding keeps only the current page's widgets in the URL; this k
 from collections.abc import Mapping
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from textstrata.core.errors import InputError
 from textstrata.core.view import PARAMETERS, PIN, View
@@ -14,6 +15,23 @@ KEPT_ON_RESET = ("corpus", "workspace", "present")
 KEPT_ACROSS_CORPORA = ("workspace", "present", "levels.method", "taxonomy.method")
 # A link may go past a slider's end, but not so far that opening it ties up the server.
 FURTHEST_PAST_SLIDER = 5
+
+
+def arrive(page: str) -> None:
+    """Start a run. The browser's Back and Forward buttons bring the view that their address holds."""
+    if st.session_state.get("page") != page:
+        st.session_state.page, st.session_state.arriving = page, True
+    entrances = st.session_state.setdefault("entrances", {})
+    if (context := get_script_run_ctx()) and context.is_history_navigation:
+        # A change of page leaves a bare address in the history, which stands for the view that it was entered with.
+        replace(_from_link(st.query_params.to_dict()) if st.query_params else entrances.get(page, view()))
+    elif is_arriving():
+        entrances[page] = view()
+
+
+def is_arriving() -> bool:
+    """True until this page has been drawn once. Its widgets are new to the browser, even under a key seen before."""
+    return bool(st.session_state.get("arriving"))
 
 
 def view() -> View:
@@ -45,6 +63,7 @@ def presenting() -> bool:
 
 
 def write_link() -> None:
+    st.session_state.arriving = False
     if st.query_params.to_dict() != view().values:
         st.query_params.from_dict(view().values)
 

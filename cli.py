@@ -1,5 +1,6 @@
 """The dashboard's jobs, for scripts. Each command imports only what it needs, since imports dominate a short run."""
 
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -27,6 +28,7 @@ def main(words: Sequence[str] | None = None) -> int:
     arguments = flags.parser().parse_args(words)
     if model := vars(arguments).get("embeddings"):
         os.environ["TEXTSTRATA_EMBEDDINGS"] = model
+    gc.set_threshold(100_000)  # at the default of 700, collecting takes a tenth of a short command
     commands = {each.__name__: each for each in (serve, convert, levels, index, taxonomy, report, download)}
     try:
         commands[arguments.command](arguments)

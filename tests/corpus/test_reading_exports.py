@@ -9,6 +9,7 @@ import pytest
 from textstrata.core.corpus.bibtex import plain_text
 from textstrata.core.corpus.reading import Upload, read
 from textstrata.core.corpus.report import missing_texts
+from textstrata.core.taxonomy.index import build_index
 
 
 def test_real_exports_give_their_counts_and_first_titles(shared):
@@ -151,6 +152,21 @@ def test_an_inverted_index_in_a_table(rows):
 )
 def test_publishers_markup_goes_and_typed_text_stays(rows, cell, text):
     assert rows("a.json", json.dumps([{"title": "T", "abstract": cell}]), "text") == [(text,)]
+
+
+@pytest.mark.parametrize("method", ["refined", "published"])
+def test_no_markup_formula_or_notice_becomes_a_topic(reading, method):
+    abstract = (
+        r"<jats:p>Black holes &amp; dwarf galaxies share $M_{\rm BH}$, as black holes grow in dwarf galaxies.</jats:p>"
+        " © 2020 Acme Press Ltd. All rights reserved."
+    )
+    records = [
+        {"title": "On black holes in dwarf galaxies", "abstract": each}
+        for each in (abstract, "[No abstract available]")
+    ]
+    index = build_index(reading("a.json", json.dumps(records * 10)).corpus, jobs=1)
+    words = set(" ".join(index.topics(method).labels).lower().split())
+    assert words - {"in"} == {"black", "holes", "dwarf", "galaxies"}
 
 
 def test_a_paper_in_two_files_counts_once_and_repeats_in_one_file_stay():

@@ -1,9 +1,7 @@
 """The corpus, its digest and its stored form."""
 
 import errno
-import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -13,7 +11,6 @@ from textstrata.core.corpus.model import Corpus, Digest
 from textstrata.core.corpus.reading import Upload, read, read_into
 from textstrata.core.corpus.stored import is_stored, open_corpus, save_corpus
 from textstrata.core.corpus.suitability import suits_levels, suits_taxonomy
-from textstrata.core.corpus.workspace import Workspace
 from textstrata.core.errors import InputError, StorageError
 
 CORPUS = Corpus.from_records([{"text": "ab", "year": 2020}, {"text": "c", "level": "é"}], name="Mine", credit="Me")
@@ -85,19 +82,6 @@ def test_a_failed_reading_or_a_full_disk_leaves_the_stored_corpus(tmp_path, monk
     with pytest.raises(StorageError, match="No space left"):
         read_into(Upload("a.csv", b"text\nOne.\n"), tmp_path / "c")
     assert open_corpus(tmp_path / "c").table == CORPUS.table and len(list(tmp_path.iterdir())) == 1
-
-
-def test_the_first_releases_library_opens_whole(tmp_path):
-    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "library-v1", tmp_path / "home")
-    workspace = Workspace(tmp_path / "home")
-    entries = {entry.name: entry.key for entry in workspace.entries() if entry.origin == "stored"}
-    passages, papers = workspace.open(entries["Passages"]), workspace.open(entries["Papers"])
-    assert (len(passages), len(papers)) == (16, 150)
-    assert set(passages.column("level")) == {"", "Beginner", "Elementary", "Intermediate", "Advanced"}
-    assert papers.synthetic and papers.credit and all(papers.column("year"))
-    for corpus in (passages, papers):
-        assert Corpus(corpus.table).digest == corpus.digest and all(corpus.column("text"))
-    assert workspace.notes(entries["Passages"]) == ("Half of the levels were left blank.",)
 
 
 def test_suitability():

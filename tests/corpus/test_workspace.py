@@ -96,6 +96,16 @@ def test_a_full_disk_loses_nothing(workspace, monkeypatch):
     assert workspace.load(key, "labels") == {"1": "A1"}
 
 
+def test_a_corpus_can_be_deleted_to_make_room_on_a_full_disk(workspace, home, monkeypatch):
+    def full(path, *_):
+        raise OSError(errno.EEXIST if os.path.lexists(path) else errno.ENOSPC, "No space left on device")
+
+    key = workspace.add(corpus()).key
+    monkeypatch.setattr(os, "mkdir", full)
+    workspace.delete(key)
+    assert not list((home / "corpora").iterdir())
+
+
 def test_updates_from_threads_and_processes_all_count(workspace):
     script = (
         "from textstrata.core.corpus.workspace import Workspace\n"

@@ -23,9 +23,9 @@ def bonus_score(bonus: np.ndarray, usual_bonus: np.ndarray) -> np.ndarray:
     return BONUS_POWER * np.log1p(usual_bonus) + LEVERAGE * (np.log1p(bonus) - np.log1p(usual_bonus))
 
 
-def no_parent_odds(size: int, score: float) -> float:
-    """The odds that none of so many topics is a topic's parent."""
-    return float(np.exp(score) * size**0.5)
+def no_parent_odds(scores: np.ndarray) -> np.ndarray:
+    """For each topic, the odds that none of the others is its parent."""
+    return np.exp(scores) * len(scores) ** 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +40,13 @@ class Candidates:
     @classmethod
     def of(cls, evidence: Evidence) -> "Candidates":
         size = len(evidence.graph)
-        kept, no_parent, blocks = min(CANDIDATES, size), no_parent_odds(size, evidence.no_parent_score), []
+        kept, no_parent, blocks = min(CANDIDATES, size), no_parent_odds(evidence.no_parent_scores()), []
         for children in np.array_split(np.arange(size), min(size, 1 + size * size // CELLS_AT_ONCE)):
             odds = np.exp(evidence.scores(children), dtype=float)
             odds[np.arange(len(children)), children] = 0
             parents = np.sort(np.argpartition(-odds, kept - 1)[:, :kept])
             best = np.take_along_axis(odds, parents, axis=1)
-            blocks.append((parents, best, odds.sum(axis=1) - best.sum(axis=1) + no_parent))
+            blocks.append((parents, best, odds.sum(axis=1) - best.sum(axis=1) + no_parent[children]))
         return cls(evidence.graph, *(np.concatenate(part) for part in zip(*blocks, strict=True)))
 
     def chances(self, lambda1: float = 1, lambda2: float = 1) -> csr_array:

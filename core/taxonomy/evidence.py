@@ -47,6 +47,11 @@ CUES = {
 }
 
 NO_PARENT = Cue(3.57, 4.39, "None of the topics is its parent")
+TOP_CUES = {
+    "prominent": Cue(0.30, 0.00, "The papers of the other terms use its words"),
+    "general": Cue(0.00, 0.68, "The embedding model finds it central to the terms"),
+}
+"""These speak for a given term's having no parent. A query's topics are already ordered by relevance."""
 COMMON_PERCENT = 25
 
 
@@ -55,8 +60,10 @@ class Evidence:
 
     def __init__(self, profiler: Profiler, graph: Subgraph, query: Query, embedder: Embedder | None = None) -> None:
         self.graph, self.query, self._records = graph, query, len(profiler.index.corpus)
-        self.weights = {name: cue.weight_with_model if embedder else cue.weight for name, cue in CUES.items()}
-        self.no_parent_score = NO_PARENT.weight_with_model if embedder else NO_PARENT.weight
+        self.weights = {
+            name: cue.weight_with_model if embedder else cue.weight
+            for name, cue in (CUES | TOP_CUES | {"no parent": NO_PARENT}).items()
+        }
         topics, ids = graph.topics, graph.ids
         profiles = [profiler.profile(topics, each) for each in ids.tolist()]
         self._wording = _Wording(graph, query, profiler, profiles)
@@ -73,8 +80,10 @@ class Evidence:
         }
         if query.selects:
             breadth["slight"] = 1 / np.sqrt(graph.frequency)
+        top_cues = {"prominent": _standardised(self._wording.prominence)}
         if self._vectors is not None:
-            breadth["central"] = _standardised(self._vectors @ self._vectors.mean(axis=0))
+            breadth["central"] = top_cues["general"] = _standardised(self._vectors @ self._vectors.mean(axis=0))
+        self.top_cues = {} if query.selects else top_cues
         self._breadth = {name: (cue - cue.mean()).astype(np.float32) for name, cue in breadth.items()}
 
     def cues(self, children: np.ndarray) -> dict[str, np.ndarray]:
@@ -99,6 +108,10 @@ class Evidence:
 
     def scores(self, children: np.ndarray) -> np.ndarray:
         return np.asarray(sum(self.weights[name] * cue for name, cue in self.cues(children).items()))
+
+    def no_parent_scores(self) -> np.ndarray:
+        usual = np.full(len(self.graph), self.weights["no parent"])
+        return usual + sum(self.weights[name] * cue for name, cue in self.top_cues.items())
 
     def _expected(self, children: np.ndarray) -> np.ndarray:
         """The documents that two topics would share by chance, inside the query's documents and outside them."""
@@ -129,7 +142,8 @@ class _Wording:
         # Nor should a topic adopt all others because every paper has its word, as in the result of a search for it.
         mean_use = self._use.mean(axis=0)
         self._excess = (mean_use - np.float32(np.log1p(COMMON_PERCENT))).clip(0) * query.selects
-        self._mean_use = (self._mean_over_name @ (mean_use - self._excess)).mean()
+        self.prominence = self._mean_over_name @ (mean_use - self._excess)
+        self._mean_use = self.prominence.mean()
 
     def cues(self, children: np.ndarray) -> dict[str, np.ndarray]:
         shared, sizes = (self._stems[children] @ self._stems.T).toarray(), self._stems.sum(axis=1)

@@ -133,7 +133,7 @@ class Taxonomist:
         absent = [terms[each] for each in np.flatnonzero(topics.frequency == 0)]
         named = ", ".join(absent[:TERMS_NAMED]) + ", …" * (len(absent) > TERMS_NAMED)
         note = f"{len(absent)} of the terms are in no record, so their places are guesses: {named}"
-        query = Query(OVERVIEW, np.arange(len(self.index.corpus)), (), notes=(note,) if absent else ())
+        query = Query(OVERVIEW, np.arange(len(self.index.corpus)), notes=(note,) if absent else ())
         return query, self._material(query, method, graph, np.log(graph.frequency + 2.0))
 
     def _material(self, query: Query, method: str, graph: Subgraph, relevance: np.ndarray) -> Material:

@@ -39,12 +39,19 @@ class Profiler:
 
     def __init__(self, index: TopicIndex) -> None:
         self.index = index
+        self._prints = np.zeros(len(index.corpus), np.uint64)  # 0 until needed; threads can only write equal values
         self.profile = lru_cache(CACHED)(self._profile)
+
+    def _sample(self, rows: np.ndarray) -> np.ndarray:
+        prints = self._prints.take(rows)
+        new = np.flatnonzero(prints == 0)
+        prints[new] = self._prints[rows[new]] = _fingerprints(self.index.words_of, rows[new])
+        return rows[np.argpartition(prints, SAMPLE)[:SAMPLE]]
 
     def _profile(self, topics: TopicSet, topic: int) -> Profile:
         rows = topics.documents_of.row(topic)
         if len(rows) > SAMPLE:
-            rows = rows[np.argpartition(_fingerprints(self.index.words_of, rows), SAMPLE)[:SAMPLE]]
+            rows = self._sample(rows)
         words, counts = np.unique(self.index.words_of.take(rows).values, return_counts=True)
         recurring = counts > 1
         shares = counts[recurring] / max(len(rows), 1)

@@ -21,21 +21,15 @@ SLIP_ODDS = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Anchor:
-    """A topic, or a set of documents, against which other topics are ranked."""
-
-    counts: np.ndarray
-    """The documents that it shares with each topic."""
-    strength: int
-
-
-@dataclass(frozen=True, eq=False)
 class Query:
     """`topic` is the query's own id, if it has one. `stand_ins` are topics that anchor it and belong in its tree."""
 
     name: str
     documents: np.ndarray
-    anchors: tuple[Anchor, ...]
+    meetings: np.ndarray | None = None
+    """For each weaker topic, the documents that it shares with the query, or with the stand-in that it meets most."""
+    counts: np.ndarray | None = None
+    """How many of its documents hold each topic. None if it has stand-ins."""
     topic: int | None = None
     stand_ins: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
@@ -45,12 +39,7 @@ class Query:
     @property
     def selects(self) -> bool:
         """False if it is only the root of a user's own terms."""
-        return bool(self.anchors)
-
-    @property
-    def counts(self) -> np.ndarray | None:
-        """How many of its documents hold each topic, if it is anchored by those documents."""
-        return self.anchors[0].counts if self.selects and not self.stand_ins else None
+        return self.meetings is not None
 
 
 def resolve_query(index: TopicIndex, method: str, text: str) -> Query:
@@ -60,7 +49,7 @@ def resolve_query(index: TopicIndex, method: str, text: str) -> Query:
         raise NoTree(f"{index.corpus.name} has no topics: too few phrases recur in its {len(index.corpus):,} records.")
     if not text:
         leading = tuple(range(min(OVERVIEW_EXPANSION, len(topics))))
-        return Query(OVERVIEW, np.arange(len(index.corpus)), _anchors(topics, leading), stand_ins=leading)
+        return Query(OVERVIEW, np.arange(len(index.corpus)), _closest_meetings(topics, leading), stand_ins=leading)
     query = _literal(index, method, text)
     found = len(query.documents) if query else 0
     if found < RARE and (query is None or query.topic is None) and (meant := _respelled(topics, text)):
@@ -80,8 +69,13 @@ def nearest_labels(topics: TopicSet, text: str) -> list[str]:
     return [topics.labels[topic] for topic in nearest[:SUGGESTIONS]]
 
 
-def _anchors(topics: TopicSet, ids: tuple[int, ...]) -> tuple[Anchor, ...]:
-    return tuple(Anchor(counts_within(topics, topics.documents_of.row(each)), topics.strength[each]) for each in ids)
+def _closest_meetings(topics: TopicSet, stand_ins: tuple[int, ...]) -> np.ndarray:
+    """A rank improves with the count, so the largest count gives a topic's best rank among the stand-ins."""
+    most = np.zeros(len(topics), np.int64)
+    for each in stand_ins:
+        counts = counts_within(topics, topics.documents_of.row(each))
+        np.maximum(most, counts, out=most, where=topics.strength < topics.strength[each])
+    return most
 
 
 def _literal(index: TopicIndex, method: str, text: str, notes: tuple[str, ...] = ()) -> Query | None:
@@ -89,24 +83,26 @@ def _literal(index: TopicIndex, method: str, text: str, notes: tuple[str, ...] =
     topic = topics.find(text)
     if topic is not None:
         words = frozenset(normalise(" ".join([topics.labels[topic], *topics.alternatives(topic)])))
-        return Query(text, topics.documents_of.row(topic), _anchors(topics, (topic,)), topic, notes=notes, words=words)
+        documents = topics.documents_of.row(topic)
+        counts = counts_within(topics, documents)
+        meetings = counts * (topics.strength < topics.strength[topic])
+        return Query(text, documents, meetings, counts, topic, notes=notes, words=words)
     if method == "published":
         stand_ins = tuple(topics.containing(text)[:EXPANSION].tolist())
         if not stand_ins:
             return None
-        documents = np.unique(topics.documents_of.take(np.array(stand_ins)).values)
+        documents = np.flatnonzero(np.bincount(topics.documents_of.take(np.array(stand_ins)).values))
         note = (
             f"“{text}” is not a topic, so it was expanded to: {', '.join(topics.labels[each] for each in stand_ins)}."
         )
-        return Query(text, documents, _anchors(topics, stand_ins), stand_ins=stand_ins, notes=(*notes, note))
+        return Query(text, documents, _closest_meetings(topics, stand_ins), stand_ins=stand_ins, notes=(*notes, note))
     documents = index.documents_with_words(text)
     if not len(documents):
         return None
     counts = counts_within(topics, documents)
     note = f"“{text}” is not a topic, so the tree covers the {len(documents):,} records that hold its words."
-    return Query(
-        text, documents, (Anchor(counts, counts.sum()),), notes=(*notes, note), words=frozenset(normalise(text))
-    )
+    meetings = counts * (topics.strength < counts.sum())
+    return Query(text, documents, meetings, counts, notes=(*notes, note), words=frozenset(normalise(text)))
 
 
 def _respelled(topics: TopicSet, text: str) -> str | None:

@@ -56,9 +56,8 @@ def threshold_ranges(topics: TopicSet) -> dict[str, tuple[int, int, int]]:
 
 def related_topics(topics: TopicSet, method: str, query: Query, stop_phrases: tuple[str, ...]) -> Selection:
     """The topics that meet the query and are weaker than it, before any threshold."""
-    met = np.zeros(len(topics), bool)
-    for anchor in query.anchors:
-        met |= (anchor.counts > 0) & (topics.strength < anchor.strength)
+    assert query.meetings is not None
+    met = query.meetings > 0
     met[list(query.stand_ins)] = True
     if query.topic is not None:
         met[query.topic] = False
@@ -77,9 +76,9 @@ def related_topics(topics: TopicSet, method: str, query: Query, stop_phrases: tu
 def query_ranks(topics: TopicSet, query: Query, ids: np.ndarray, r_max: float) -> np.ndarray:
     """The query's best rank for each topic, exact up to r_max."""
     ranks = np.where(np.isin(ids, query.stand_ins), 1, np.inf)
-    for anchor in query.anchors:
-        open_ = np.flatnonzero((ranks > 1) & (anchor.counts[ids] > 0) & (topics.strength[ids] < anchor.strength))
-        ranks[open_] = np.minimum(ranks[open_], ranks_at(topics, ids[open_], anchor.counts[ids[open_]], r_max))
+    if query.meetings is not None:
+        met = np.flatnonzero((ranks > 1) & (query.meetings[ids] > 0))
+        ranks[met] = ranks_at(topics, ids[met], query.meetings[ids[met]], r_max)
     return ranks
 
 

@@ -37,7 +37,7 @@ with st.container():
     screen = open_usable_screen(key, corpus)
     view, study, selected = state.view(), screen.study, screen.selected
     text.show(study.finding(), "finding")
-    if notes := [note for note in (study.length_caveat(), *study.notes) if note]:
+    if notes := study.warnings:
         st.html(markup.notes(notes))
 picture, beside = st.columns([13, 7])
 pasted = explain_new(study, pasting.pasted()) if pasting.pasted() else None

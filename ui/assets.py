@@ -22,4 +22,5 @@ def style(component: str) -> str:
 
 def _vis_network() -> str:
     """pyvis's own copy, so that nothing is fetched."""
-    return distribution("pyvis").locate_file("pyvis/templates/lib/vis-9.1.2/vis-network.min.js").read_bytes().decode()
+    located = distribution("pyvis").locate_file("pyvis/templates/lib/vis-9.1.2/vis-network.min.js")
+    return Path(str(located)).read_text("utf-8")

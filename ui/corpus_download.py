@@ -21,7 +21,7 @@ def box(key: str) -> None:
     )
     offer, query, records, api_key = OFFERS[name], "", DEFAULT_RECORDS, ""
     text.show(f"{offer.description} {offer.credit}", "caption")
-    text.show(f"Licence: {offer.licence}", "caption" if offer.most_records else "note")
+    text.show(f"Licence: {offer.licence}", "caption")
     with st.form(f"download-{name}", border=False):
         if offer.most_records:
             with st.container(horizontal=True, wrap=False):

@@ -6,16 +6,20 @@ from dataclasses import dataclass, field, replace
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from textstrata.core.corpus.arrays import strings
 from textstrata.core.corpus.columns import ColumnError
 from textstrata.core.corpus.files import folder_order
 from textstrata.core.corpus.intake import DOCUMENTS
+from textstrata.core.corpus.model import Corpus
 from textstrata.core.corpus.reading import Reading, Upload, read
-from textstrata.core.corpus.report import CHOOSABLE, FileReport
+from textstrata.core.corpus.report import CHOOSABLE, FileReport, level_counts
+from textstrata.core.corpus.suitability import suits_levels
 from textstrata.core.corpus.workspace import LONGEST_NAME
 from textstrata.core.errors import InputError
 from textstrata.ui import corpus_loaded, corpus_summary, text
 
 SHOWN_SKIPPED = 10_000
+MOST_LEVELS_OFFERED = 200
 
 
 @dataclass
@@ -58,7 +62,7 @@ def preview(uploads: Sequence[UploadedFile]) -> bool:
             _columns(draft)
         st.space("small")
         return False
-    corpus = reading.corpus
+    corpus = _without_levels(reading.corpus, st.session_state.get(_not_levels_key(draft), []))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Preview. It will be kept under this name:", corpus.name, max_chars=LONGEST_NAME)
         is_wanted = st.button("Use this corpus", type="primary")
@@ -72,11 +76,12 @@ def preview(uploads: Sequence[UploadedFile]) -> bool:
     others = {"skipped": len(reading.skipped) - reading.duplicates, "duplicates merged": reading.duplicates}
     corpus_summary.counts(corpus, others | {"repeats kept": reading.repeats})
     corpus_summary.levels(corpus)
+    _check_levels(draft, reading)
     unread = [each for each in reading.skipped if not each.place and not each.is_duplicate]
     if unread:
         text.show(str(unread[0]) + (f" So were {len(unread) - 1:,} more files." if unread[1:] else ""), "note")
     text.show(corpus_summary.suitability(corpus))
-    _details(reading)
+    _details(replace(reading, corpus=corpus))
     return True
 
 
@@ -120,6 +125,37 @@ def _columns(draft: _Draft) -> None:
                 draft.outcome = None
     if draft.outcome is None:
         st.rerun()
+
+
+def _check_levels(draft: _Draft, reading: Reading) -> None:
+    """Ask about what no header or name can settle: levels in an unknown column, and names that are no level."""
+    found, is_ordered = level_counts(reading.corpus)
+    if len(found) > 1 and not is_ordered:
+        st.multiselect(
+            "Names that are not levels",
+            list(found)[:MOST_LEVELS_OFFERED],
+            key=_not_levels_key(draft),
+            placeholder="Does one of these names mean “no level yet”? Choose it here.",
+            label_visibility="collapsed",
+        )
+    elif not found and any(map(_may_hold_levels, reading.files)) and suits_levels(reading.corpus):
+        text.show("No levels were found. If a column holds them, choose it under “Level column”.", "note")
+
+
+def _may_hold_levels(file: FileReport) -> bool:
+    is_export = {"doi", "year"} & set(file.chosen)
+    return not is_export and bool(set(file.columns) - set(file.chosen.values()))
+
+
+def _not_levels_key(draft: _Draft) -> str:
+    return f"not-levels-{hash((draft.file_ids, repr(draft.choices)))}"
+
+
+def _without_levels(corpus: Corpus, names: Sequence[str]) -> Corpus:
+    if not names:
+        return corpus
+    levels = strings("" if level in names else level for level in corpus.column("level"))
+    return replace(corpus, table=corpus.table.set_column(corpus.table.column_names.index("level"), "level", levels))
 
 
 def _details(reading: Reading) -> None:

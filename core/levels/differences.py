@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textstrata.core.corpus.report import counted
 from textstrata.core.levels.agreement import Predictions
 from textstrata.core.levels.results import Levelling
 from textstrata.core.levels.study import LevelStudy
@@ -11,9 +12,13 @@ from textstrata.core.levels.study import LevelStudy
 
 @dataclass(frozen=True, eq=False)
 class LevelChanges:
-    """`steps` (n,) is how far each text moved on the later scale: above 0 is harder."""
+    """`steps` (n,) is how far each text moved on the later scale: above 0 is harder.
+
+    If none moved, `links` counts the links that only one of the two graphs has.
+    """
 
     steps: np.ndarray
+    links: int = 0
 
     @property
     def changed(self) -> np.ndarray:
@@ -22,7 +27,9 @@ class LevelChanges:
 
     def summary(self) -> str:
         count = int(self.changed.sum())
-        return f"{count:,} text{'s' * (count > 1)} changed level" if count else "no text changed level"
+        if count:
+            return f"{count:,} text{'s' * (count > 1)} changed level"
+        return "no text changed level" + f", though {counted(self.links, 'link')} came or went" * bool(self.links)
 
 
 def level_changes(before: Levelling, after: Levelling) -> LevelChanges:
@@ -31,7 +38,10 @@ def level_changes(before: Levelling, after: Levelling) -> LevelChanges:
     if not (names and before.labels.names):
         return LevelChanges(np.zeros(len(after.score), dtype=np.int64))
     rank_now = np.array([names.index(name) if name in names else -1 for name in before.labels.names])
-    return LevelChanges(after.predicted - rank_now[before.predicted])
+    steps = after.predicted - rank_now[before.predicted]
+    if steps.any():
+        return LevelChanges(steps)
+    return LevelChanges(steps, ((before.graphs["merged"] > 0) != (after.graphs["merged"] > 0)).nnz)
 
 
 def hidden_predictions(*studies: LevelStudy) -> list[Predictions]:

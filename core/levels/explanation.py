@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from textstrata.core.levels.analysis import Analysis
 from textstrata.core.levels.coupling import VIEWS
 from textstrata.core.levels.features import Feature
-from textstrata.core.levels.propagation import GRAPH_SHARE, normalised
+from textstrata.core.levels.propagation import GRAPH_SHARE, normalised, undirected
 from textstrata.core.levels.results import Levelling, Placement
 from textstrata.core.levels.study import LevelStudy
 from textstrata.core.levels.views import Views
@@ -117,9 +117,7 @@ def _edges(graph: csr_array, at: int) -> dict[int, float]:
 
 def pulls(levelling: Levelling, start: int | csr_array) -> tuple[Pull, ...]:
     """Where a walk first meets a known text, likeliest first. It starts at a row, or from a new text's edges."""
-    graph, known = levelling.graphs["merged"], levelling.labels.known
-    if levelling.settings.method == "refined":
-        graph = graph + graph.T  # its labels travel both ways along an edge
+    graph, known = undirected(levelling.graphs["merged"]), levelling.labels.known
     walking = (graph[[start]] if isinstance(start, int) else start).toarray()[0]
     ended, steps = np.zeros(len(known)), np.zeros(len(known), dtype=int)
     leaving = GRAPH_SHARE * ~known / np.maximum(graph.sum(axis=1), 1e-30)

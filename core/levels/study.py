@@ -15,6 +15,8 @@ from textstrata.core.levels.pipeline import DEFAULTS, Leveller
 from textstrata.core.levels.results import Levelling
 from textstrata.core.levels.settings import LevelSettings
 
+FEW_TEXTS = 0.05
+
 
 @dataclass(frozen=True, eq=False)
 class LevelStudy:
@@ -44,6 +46,15 @@ class LevelStudy:
         notes = [note for note in self.levelling.notes if note != self.length_caveat()]
         aside = "Your own levels are on another scale than the reference corpus's, so they are set aside."
         return (aside, *notes) if self.sets_own_levels_aside else tuple(notes)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The notes that bear on the whole result: not those on a few odd texts, nor what the finding says already."""
+        analysis = self.leveller.analysis
+        on_texts, odd = analysis.notes, analysis.foreign(analysis.views) | (analysis.views.lengths == 0)
+        is_minor = odd.mean() < FEW_TEXTS and analysis.detected in (None, analysis.language)
+        notes = (self.length_caveat(), *self.notes) if self.levelling.labels.known.any() else on_texts
+        return tuple(note for note in notes if note and not (is_minor and note in on_texts))
 
     @property
     def is_levelled(self) -> bool:
@@ -84,6 +95,8 @@ class LevelStudy:
         if known == total:
             return f"All {self.size:,} texts have a known level, so there is nothing left to predict."
         opening = f"From {known:,} known levels, {total - known:,} more were predicted"
+        if len(self.hidden) == total - known:
+            opening = f"From {known:,} known levels, {total - known:,} held-back ones were predicted"
         if self.borrowed:
             opening = f"Your {self.size:,} texts were levelled against {self.borrowed:,} from another corpus"
         if self.corpus.synthetic or not len(self.hidden):
@@ -95,16 +108,6 @@ class LevelStudy:
     def length_caveat(self) -> str:
         """The note that length alone predicts the labels, or "". It belongs right beside the finding's accuracy."""
         return next((note for note in self.levelling.notes if note.startswith("Length alone")), "")
-
-
-def length_caveat(accuracy: float, by_length: float, by_commonest: float) -> str:
-    """A sentence if length alone gains 10 points on the commonest level, and half of what the method gains."""
-    if by_length - by_commonest < max(0.1, (accuracy - by_commonest) / 2):
-        return ""
-    return (
-        f"Length alone predicts these labels: counting words gets {by_length:.0%} right. "
-        "Texts that are unusually long or short for their level may be misjudged."
-    )
 
 
 def is_fully_labelled(corpus: Corpus) -> bool:

@@ -32,7 +32,8 @@ def find_suspects(study: LevelStudy, confirmed: Collection[str] = ()) -> tuple[S
         return ()
     if levelling.prior is None:
         levelling = study.leveller.run(levelling.labels, replace(levelling.settings, method="refined"))
-    assert levelling.prior is not None
+    if levelling.prior is None:  # the only labels are on empty texts
+        return ()
     labels = levelling.labels
     # A level's only example has nothing to be compared with.
     rows = np.flatnonzero((labels.known & (labels.counts[labels.ranks] > 1))[: study.size])

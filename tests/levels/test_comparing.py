@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from textstrata.core.corpus import samples
 from textstrata.core.corpus.model import Corpus
@@ -48,6 +49,12 @@ def test_changes_go_by_the_names_of_levels(study, after, steps, summary):
     changes = level_changes(levelled(study, "abc", "abca"), levelled(study, *after))
     assert (changes.steps.tolist(), changes.summary()) == (steps, summary)
     assert changes.changed.tolist() == list(map(bool, steps))
+
+
+def test_where_no_level_changes_the_links_that_did_are_counted(study):
+    graphs = ({"merged": csr_array(np.array(links))} for links in ([[0, 0.5], [0, 0]], [[0, 0.9], [1, 0]]))
+    before, after = (replace(study.levelling, graphs=each) for each in graphs)
+    assert level_changes(before, after).summary() == "no text changed level, though 1 link came or went"
 
 
 def test_without_levels_nothing_changes(study):

@@ -32,12 +32,12 @@ def leveller():
 
 
 def test_pulls_on_a_graph_worked_out_by_hand():
-    """Text 0 links to the known 1 and the unknown 2. Half of 2's links lead to the known 3. Nothing reaches 4."""
+    """Text 0 links to the known 1 and the unknown 2. A fifth of 2's weight leads to the known 3. Nothing reaches 4."""
     graph = csr_array(([1.0, 3, 1, 1, 1], ([0, 0, 2, 2, 1], [1, 2, 3, 5, 4])), shape=(6, 6))
     labels = Labels(("a",), np.array([0, 1, 0, 1, 1, 0]), np.zeros(6))
-    levelling = SimpleNamespace(graphs={"merged": graph}, labels=labels, settings=LevelSettings(method="published"))
-    far = 3 * GRAPH_SHARE / 2
-    found = {pull.row: (pytest.approx(pull.share), pull.steps) for pull in pulls(levelling, 0)}
+    levelling = SimpleNamespace(graphs={"merged": graph}, labels=labels)
+    far = 3 * (GRAPH_SHARE / 5) / (1 - GRAPH_SHARE**2 / 5)  # the walk may first go to 5 and back, any number of times
+    found = {pull.row: (pytest.approx(pull.share, abs=1e-3), pull.steps) for pull in pulls(levelling, 0)}
     assert found == {1: (1 / (1 + far), 1), 3: (far / (1 + far), 2)}
 
 

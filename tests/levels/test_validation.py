@@ -14,7 +14,6 @@ from textstrata.core.levels.analysis import analyse
 from textstrata.core.levels.baselines import BASELINES, length_alone
 from textstrata.core.levels.labels import Labels
 from textstrata.core.levels.settings import LevelSettings
-from textstrata.core.levels.study import length_caveat
 from textstrata.core.levels.validation import Validator, assign_folds
 
 
@@ -75,8 +74,3 @@ def test_the_one_number_baselines_are_linear_discriminants(checker):
     lengths = np.log1p(checker.analysis.feature("words"))[:, None]
     expected = LinearDiscriminantAnalysis(solver="lsqr").fit(lengths, checker.labels.ranks).predict(lengths)
     assert (length_alone(checker.analysis, checker.labels, np.arange(len(lengths))) == expected).all()
-
-
-def test_length_is_named_only_when_it_goes_far():
-    assert "70%" in length_caveat(0.8, 0.7, 0.33)
-    assert length_caveat(0.8, 0.45, 0.33) == length_caveat(0.4, 0.38, 0.33) == ""

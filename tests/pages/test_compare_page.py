@@ -25,15 +25,8 @@ PARTS = {
 }
 
 
-@pytest.fixture(scope="module")
-def common_home(tmp_path_factory):
-    return tmp_path_factory.mktemp("compare")
-
-
 @pytest.fixture(autouse=True)
-def quick(home, common_home, monkeypatch):
-    """One home, so that the samples are analysed once, and short sweeps."""
-    monkeypatch.setenv("TEXTSTRATA_HOME", str(common_home))
+def short_sweeps(shared_home, monkeypatch):
     monkeypatch.setattr(sweeps, "BETAS", (0.0, 0.5, 1.0))
     monkeypatch.setattr(sweeps, "KS", (1, 10))
     monkeypatch.setattr(sweeps, "PERCENTS", (30, 80))

@@ -164,3 +164,16 @@ def test_a_download_is_stored_with_its_credit_and_loaded(monkeypatch):
     click(app, "Download")
     assert all(part in words(app) for part in ("Their credit.", "3 records", "A note."))
     assert [entry.name for entry in stored()] == ["arxiv"]
+
+
+def test_the_preview_asks_about_levels_that_it_cannot_recognise():
+    rows = zip(["cat", "dog", "hen", "owl"], ["B1", "A2", "Ask Jo", ""], strict=True)
+    table = "text,shelf\n" + "".join(f"The {animal} sat on the mat.,{shelf}\n" for animal, shelf in rows)
+    app = upload(visit(), {"class.csv": table.encode()})
+    assert "No levels were found" in words(app)
+    checked(labelled(app.selectbox, "Level column").set_value("shelf").run())
+    assert "No levels were found" not in words(app) and "no known order" in words(app)
+    checked(app.multiselect[0].select("Ask Jo").run())
+    assert "A2 1 B1 1 (easiest first)" in words(app)
+    click(app, "Use this corpus")
+    assert Workspace.default().open(stored()[0].key).column("level") == ["B1", "A2", "", ""]

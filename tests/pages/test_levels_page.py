@@ -58,7 +58,10 @@ def test_a_level_is_set_survives_a_restart_and_is_cleared():
     box(app, "Level").select(level).run()
     assert "From 29 known" in page(app) and "set by you" in page(app)
     app = visit(corpus=key, text="t1", tab="All texts")
-    assert app.dataframe[0].value.set_index("Id").loc["t1", ["Level", "Status"]].tolist() == [level, "set by you"]
+    assert app.dataframe[0].value.set_index("Id").loc["t1", ["Level", "Status"]].tolist() == [
+        f"4 {level}",
+        "set by you",
+    ]
     box(app, "Level").set_value(None).run()
     assert "From 28 known" in page(app)
     assert len(press(app, "Back").get("plotly_chart")) == 2
@@ -105,7 +108,8 @@ def test_trust_compares_the_methods_and_disowns_the_sample():
 def test_levelling_against_another_corpus_lists_only_the_own_texts():
     key = stored(record | {"level": ""} for record in RECORDS[:12])
     app = visit(corpus=key, against="sample-passages", tab="All texts")
-    assert len(app.dataframe[0].value) == 12 and set(app.dataframe[0].value["Level"]) <= set(samples.LEVELS)
+    levels = [each.partition(" ")[2] for each in app.dataframe[0].value["Level"]]
+    assert len(levels) == 12 and set(levels) <= set(samples.LEVELS)
 
 
 @pytest.mark.parametrize("view", [{"language": "klingon"}, {"against": "gone"}, {"against": "sample-papers"}])
@@ -131,3 +135,25 @@ def test_every_part_opens_on_a_tiny_corpus_and_shows_its_text_literally(levels):
 
 def test_presenting_hides_the_expert_tabs():
     assert [tab.label for tab in visit(present="1").tabs] == TABS[:4]
+
+
+def test_one_odd_text_is_flagged_in_the_table_and_not_above_the_graph():
+    key = stored([*RECORDS, {"id": "blank", "text": "#"}])
+    assert "no words" not in page(visit(corpus=key))
+    app = visit(corpus=key, tab="All texts")
+    assert "1 text has no words" in page(app)
+    assert app.dataframe[0].value.set_index("Id").loc["blank", "Status"] == "cannot tell, empty"
+    assert "1 text has no words" in page(visit(corpus=stored([*RECORDS[:5], {"text": "#"}])))
+
+
+def test_a_measured_order_can_be_confirmed():
+    names = dict(zip(samples.LEVELS, ["Red", "Blue", "Green", "Gold"], strict=True))
+    app = visit(corpus=stored(each | {"level": names[each["level"]]} for each in RECORDS), tab="Scale and language")
+    assert "no known order" in page(app)
+    assert "no known order" not in page(press(app, "This order is right"))
+
+
+def test_held_back_levels_are_named_and_one_click_uses_them():
+    app = visit(tab="Export")
+    assert "116 held-back ones were predicted" in page(app)
+    assert "All 168 texts have a known level" in page(press(app, "Use every known level"))

@@ -17,15 +17,8 @@ SECTIONS = ["Stop phrases", "Your own terms", "Score against your hierarchy"]
 MARKUP = "<img src=x onerror=alert(1)> ![a](http://127.0.0.1/a)"
 
 
-@pytest.fixture(scope="module")
-def shared_home(tmp_path_factory):
-    return tmp_path_factory.mktemp("indexed")
-
-
 @pytest.fixture(autouse=True)
-def uncurated(home, shared_home, monkeypatch):
-    """One index for all these tests, and no edits at the start of each."""
-    monkeypatch.setenv("TEXTSTRATA_HOME", str(shared_home))
+def uncurated(shared_home):
     store(Curation())
 
 

@@ -44,6 +44,17 @@ def test_a_worked_comparison():
     assert tree_changes(tree_of(a=None, b=None), tree_of(a=None, b="a")).summary() == "1 topic moved"
 
 
+@pytest.mark.parametrize("name", ["k_min", "s_min"])
+def test_a_threshold_that_changes_nothing_says_where_it_will(sample_trees, name):
+    def summary(value):
+        trees = (sample_trees.build(QUERY, TaxonomySettings(**{name: each})) for each in (0, value))
+        return tree_changes(*trees).summary()
+
+    cause, _, limit = summary(1).rpartition(" ")
+    assert cause == "no topic changed, as all in the tree pass up to"
+    assert "removed" in summary(int(limit) + 1)
+
+
 @pytest.mark.parametrize("method", ["refined", "published"])
 def test_a_cell_measures_the_tree_that_a_click_on_it_gives(sample_trees, outline, method):
     view = VIEW.changed({"taxonomy.method": method})

@@ -8,7 +8,7 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from textstrata.core.levels.labels import Labels
-from textstrata.core.levels.study import LevelStudy, is_fully_labelled, length_caveat
+from textstrata.core.levels.study import LevelStudy, is_fully_labelled
 from textstrata.core.levels.sweeps import AccuracyGrid, Learner, LearningCurve, sweep_beta_and_k
 from textstrata.core.levels.validation import FOLDS
 from textstrata.ui import caches, state, text
@@ -16,7 +16,7 @@ from textstrata.ui.compare import parts
 from textstrata.ui.compare import sweep_charts as charts
 from textstrata.ui.compare.cells import Sweep, clickable, grid_cells, own_cell, spelled
 from textstrata.ui.figures import axis, figure
-from textstrata.ui.levels.trust import BASELINES, METHODS, validator
+from textstrata.ui.levels.trust import BASELINES, METHODS, length_warning, validator
 from textstrata.ui.palette import ACCENT, BRANCHES, NEUTRAL
 
 NAMES = METHODS | BASELINES
@@ -102,9 +102,7 @@ def _learning(study: LevelStudy) -> None:
         f"{len(curve.curves['refined'][0].rows):,} texts, each predicted without its own label.",
         "caption",
     )
-    accuracies = (curve.curves[name][sweep.nearest].accuracy for name in (settings.method, "length", "commonest"))
-    if not study.corpus.synthetic and (caveat := length_caveat(*accuracies)):
-        text.show(caveat, "note")
+    length_warning(study)
 
 
 def learning_finding(curve: LearningCurve, method: str, at: int) -> str:

@@ -38,6 +38,8 @@ def labelling_tab(screen: LevelScreen) -> None:
 def _proposals(screen: LevelScreen) -> None:
     rows, levelling = proposed(screen), screen.study.levelling
     reason = "Their levels would say most about the others. Click one to read it and set its level."
+    if len(screen.study.hidden):
+        reason = "Of the held-back levels, these would say most about the others. Click a text to read it."
     if not rows:
         reason = "Every text has a level." if screen.takes_labels else "Stop using the reference to set levels again."
     st.html(markup.heading("Texts that would help most", reason))

@@ -13,7 +13,7 @@ from textstrata.ui.palette import BRANCHES, NEUTRAL, level_colours
 CENTRE = -1
 MOST_LINKS = 40
 ORIGINS = {
-    "linguistic": ("Style (Gl)", BRANCHES[0]),
+    "linguistic": ("Sentence structure (Gl)", BRANCHES[0]),
     "sur": ("Vocabulary, by length (Gsur)", BRANCHES[1]),
     "lex": ("by kind of word (Glex)", BRANCHES[7]),
     "syn": ("by grammar (Gsyn)", BRANCHES[2]),

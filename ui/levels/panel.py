@@ -57,10 +57,17 @@ def _verdict(screen: LevelScreen, found: Explanation) -> str:
     held = f" · held-back level: {names[study.given.ranks[row]]}" if row is not None and study.given.known[row] else ""
     bars = markup.chances(names, screen.colours, found.probabilities)
     if found.unsure:
-        cause = "It is too short, or too unlike the known texts." if found.doubtful else "No level is clearly ahead."
+        cause = _doubt(screen, found) if found.doubtful else "No level is clearly ahead."
         return markup.verdict(title, "Cannot tell", f"best guess {names[rank]}{held}") + bars + markup.caption(cause)
     likely = f"{markup.percent(found.probabilities[rank])} likely{held}"
     return markup.verdict(title, names[rank], likely, screen.colours[rank]) + bars
+
+
+def _doubt(screen: LevelScreen, found: Explanation) -> str:
+    typical = np.median(screen.study.leveller.analysis.feature("words")[screen.study.levelling.labels.known])
+    if found.values["words"] < typical / 2:
+        return f"It is short for a safe answer: the typical known text has {typical:,.0f} words."
+    return "It is too unlike the known texts, and may be in another language."
 
 
 def _source(screen: LevelScreen, row: int) -> str:

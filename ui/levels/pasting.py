@@ -9,7 +9,7 @@ from textstrata.core.levels.explanation import Explanation
 from textstrata.ui import state, text
 from textstrata.ui.levels import scrolling
 from textstrata.ui.levels.scene import Focus
-from textstrata.ui.levels.screen import LevelScreen
+from textstrata.ui.levels.screen import LevelScreen, offer_held_back
 
 MOST_CHARACTERS = 200_000
 # Servers and proxies refuse longer addresses, so a longer text stays in the session and the view only points to it.
@@ -50,6 +50,7 @@ def paste_tab(screen: LevelScreen) -> None:
             text.show(
                 "Its level appears beside the graph, and its place in the graph. The corpus stays as it is.", "caption"
             )
+    offer_held_back(screen.study, "With them, a new text is levelled more accurately.")
 
 
 def _submit() -> None:

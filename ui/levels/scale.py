@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from textstrata.core.levels.corrections import LONGEST_LEVEL
@@ -29,8 +30,8 @@ def scale_tab(screen: LevelScreen) -> None:
         _reference(screen)
         _language(screen)
         groups = screen.study.leveller.analysis.groups
-        if (articles := groups.max() + 1) < len(groups):
-            found = f"These {len(groups):,} texts are versions of {articles:,} articles."
+        if related := int((np.bincount(groups)[groups] > 1).sum()):
+            found = f"{related:,} of the {len(groups):,} texts have another version here."
             st.html(markup.heading("Versions of one article", f"{found} Comparing them can sharpen their levels."))
             controls.choice("levels.versions", {"auto": "Use them if it helps", "never": "Never use them"})
 
@@ -81,6 +82,8 @@ def _scale(screen: LevelScreen) -> None:
         )
         if screen.corrections.order:
             st.button("Automatic order", on_click=partial(store, []), help="Also drops the levels that no text has.")
+        elif labels.order_is_measured and len(names) > 1:
+            st.button("This order is right", on_click=partial(store, names), help="Keeps it as you add labels.")
 
 
 def _use(count: int) -> str:

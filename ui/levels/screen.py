@@ -116,6 +116,14 @@ def open_usable_screen(key: str, corpus: Corpus) -> LevelScreen:
     return open_screen(key, corpus, state.view())
 
 
+def offer_held_back(study: LevelStudy, consequence: str) -> None:
+    """Holding labels back tests the method. Someone who came for its answers wants them all used."""
+    if len(study.hidden):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Use every known level", on_click=state.change, args=({"share": 100},))
+            text.show(f"{len(study.hidden):,} levels are held back, to test the method. {consequence}", "caption")
+
+
 def sidebar(corpus: Corpus) -> None:
     with st.sidebar:
         controls.choice("levels.method")

@@ -10,9 +10,11 @@ def reveal(container_key: str) -> None:
 
 
 def reveal_on_change(container_key: str, value: str) -> None:
+    """A value that is merely gone, as after Reset or with another corpus, was not clicked."""
     if st.session_state.setdefault(f"shown-in-{container_key}", value) != value:
         st.session_state[f"shown-in-{container_key}"] = value
-        reveal(container_key)
+        if value:
+            reveal(container_key)
 
 
 def scroll() -> None:

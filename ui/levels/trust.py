@@ -8,7 +8,7 @@ import streamlit as st
 from textstrata.core.errors import InputError
 from textstrata.core.levels.agreement import MEASURES, Estimate, Predictions, as_percent
 from textstrata.core.levels.settings import LevelSettings
-from textstrata.core.levels.study import LevelStudy, length_caveat
+from textstrata.core.levels.study import LevelStudy
 from textstrata.core.levels.validation import FOLDS, Validator
 from textstrata.ui import text
 from textstrata.ui.levels.screen import LevelScreen
@@ -55,8 +55,7 @@ def trust_tab(screen: LevelScreen) -> None:
         f"On more texts like them, expect {accuracy.low:.0%} to {as_percent(accuracy.high)}.",
         "title",
     )
-    if caveat := length_caveat(found.accuracy, *(checker.baseline(name).accuracy for name in ("length", "commonest"))):
-        text.show(caveat, "note")
+    length_warning(study)
     st.html(table)
     text.show(f"{_graph_gain(checker, settings)} {_cannot_tell(checker, settings)}".strip())
     text.show(
@@ -64,6 +63,13 @@ def trust_tab(screen: LevelScreen) -> None:
         "article stay in one part. The small figures are 95% intervals: more known levels make them narrower.",
         "caption",
     )
+
+
+def length_warning(study: LevelStudy) -> None:
+    """For a place that shows length's own score, which the study's note would contradict by a point or two."""
+    if study.length_caveat():
+        risk = "Texts that are unusually long or short for their level may be misjudged."
+        text.show(f"Length alone goes far in predicting these labels. {risk}", "note")
 
 
 def score_table(checker: Validator, settings: LevelSettings) -> str:

@@ -15,7 +15,8 @@ from textstrata.ui.taxonomy.topic import heading
 def editor(screen: TaxonomyScreen) -> None:
     taxonomy, topic = screen.taxonomy, screen.selected
     below = {each.key for each in subtopics(taxonomy, topic)}
-    others = {each.key: each.label for each in taxonomy.topics if each is not topic}
+    by_name = sorted(taxonomy.topics, key=lambda each: each.label.casefold())
+    others = {each.key: each.label for each in by_name if each is not topic}
     parents = {key: label for key, label in others.items() if key not in below and key != topic.parent}
     if topic.parent is not None:
         parents = {root_key(taxonomy): taxonomy.root} | parents
@@ -55,7 +56,7 @@ def _picker(title: str, labels: Mapping[str, str], act: Callable[[str], None]) -
             act(key)
 
     binding = controls.bound(title, None, chosen)
-    st.selectbox(title, list(labels), None, labels.__getitem__, placeholder="Choose a topic", **binding)
+    st.selectbox(title, list(labels), None, labels.__getitem__, placeholder="Type or choose a topic", **binding)
 
 
 def _history(screen: TaxonomyScreen) -> None:

@@ -44,7 +44,7 @@ class TopicCard {
   }
 
   paper({ id, year, title, excerpt, text, level }) {
-    const facts = element("div", { className: "ts-facts" }, [year, id].filter(Boolean).join(" · "));
+    const facts = element("div", { className: "ts-facts" }, [year, `id ${id}`].filter(Boolean).join(" · "));
     if (level) facts.prepend(legendEntry(...level), " · ");
     const summary = element("summary", {}, element("b", {}, ...marked(title)), facts,
       element("p", { className: "ts-excerpt" }, ...marked(excerpt)));

@@ -1,5 +1,6 @@
 """Reading levels: the merged document graph, with the convergence or the selected text beside it."""
 
+import time
 from functools import partial
 
 import streamlit as st
@@ -28,6 +29,7 @@ TABS = {
     "Export": export_tab,
 }
 EXPERT_TABS = ("Scale and language", "Export")
+GRAPH_HEAD_START = 0.1  # seconds; Plotly would hold up the graph's paint if the charts arrived with it
 
 shell.enter()
 st.html(f"<style>{asset('levels.css')}</style>")
@@ -41,6 +43,8 @@ with st.container():
         st.html(markup.notes(notes))
 picture, beside = st.columns([13, 7])
 pasted = explain_new(study, pasting.pasted()) if pasting.pasted() else None
+subject, settings = ("levels", screen.nodes.identity), (study.levelling.settings, view.settings(Display))
+moved = effects.show(subject, study.levelling, level_changes, *settings) and not state.is_arriving()
 
 with picture:
     graph = view.value("graph")
@@ -49,7 +53,9 @@ with picture:
     around = 260 + 35 * bool(notes) + 35 * study.is_levelled  # pixels; the notes and the replay bar take a line each
     height = f"max(300px, 100vh - {around}px)"
     components.graph(
-        level_scene(screen.nodes, study, graph, height=height, round=view.number("round"), focus=focus),
+        level_scene(
+            screen.nodes, study, graph, height=height, round=view.number("round"), focus=focus, with_titles=not moved
+        ),
         key="document-graph",
         on_select=screen.select,
         on_round=lambda round: state.change({"round": round}),
@@ -57,6 +63,15 @@ with picture:
     if not state.presenting():
         controls.choice("graph", GRAPH_NAMES)
 
+with st.sidebar:
+    pin_button("levels")
+hidden = EXPERT_TABS if state.presenting() else ()
+with st.container(key="work"):
+    controls.tabs("tab", {title: partial(tab, screen) for title, tab in TABS.items() if title not in hidden})
+shell.credit(study.corpus)
+
+if moved:
+    time.sleep(GRAPH_HEAD_START)
 with beside, st.container(key="beside"):
     if found := pasted if selected is None else explain(study, selected):
         panel(screen, found)
@@ -65,15 +80,5 @@ with beside, st.container(key="beside"):
         components.chart(charts.outcome(study), key="outcome")
     else:
         first_steps(screen)
-
-effects.show(
-    ("levels", screen.nodes.identity), study.levelling, level_changes, study.levelling.settings, view.settings(Display)
-)
-with st.sidebar:
-    pin_button("levels")
-hidden = EXPERT_TABS if state.presenting() else ()
-with st.container(key="work"):
-    controls.tabs("tab", {title: partial(tab, screen) for title, tab in TABS.items() if title not in hidden})
-shell.credit(study.corpus)
 scrolling.reveal_on_change("work", view.get("tab"))
 scrolling.scroll()

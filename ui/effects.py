@@ -25,9 +25,9 @@ class _Last:
     line: str
 
 
-def show(subject: Hashable, result: R, compare: Callable[[R, R], Changes], *settings: Settings) -> None:
-    """Compare `result` with the one before it. A new `subject` (another corpus or query) starts afresh."""
-    values, line = named_values(*settings), ""
+def show(subject: Hashable, result: R, compare: Callable[[R, R], Changes], *settings: Settings) -> bool:
+    """Compare `result` with the one before it, and return whether a setting moved. A new `subject` starts afresh."""
+    values, line, moves = named_values(*settings), "", []
     last: _Last | None = st.session_state.get("effect")
     if last and last.subject == subject:
         moves = [
@@ -39,6 +39,7 @@ def show(subject: Hashable, result: R, compare: Callable[[R, R], Changes], *sett
     st.session_state.effect = _Last(subject, values, result, line)
     with st.sidebar:
         text.show(line or "Move a slider to see what it changes.", "success" if line else "caption")
+    return bool(moves)
 
 
 def _spelled(value: object) -> str:

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from textstrata.core.levels.analysis import Analysis
 from textstrata.core.levels.coupling import VIEWS
 from textstrata.core.levels.features import Feature
-from textstrata.core.levels.propagation import GRAPH_SHARE, normalised, undirected
+from textstrata.core.levels.propagation import GRAPH_SHARE, Undirected, normalised
 from textstrata.core.levels.results import Levelling, Placement
 from textstrata.core.levels.study import LevelStudy
 from textstrata.core.levels.views import Views
@@ -117,14 +117,14 @@ def _edges(graph: csr_array, at: int) -> dict[int, float]:
 
 def pulls(levelling: Levelling, start: int | csr_array) -> tuple[Pull, ...]:
     """Where a walk first meets a known text, likeliest first. It starts at a row, or from a new text's edges."""
-    graph, known = undirected(levelling.graphs["merged"]), levelling.labels.known
-    walking = (graph[[start]] if isinstance(start, int) else start).toarray()[0]
+    graph, known = Undirected(levelling.graphs["merged"]), levelling.labels.known
+    walking = graph @ (np.arange(len(known)) == start) if isinstance(start, int) else start.toarray()[0]
     ended, steps = np.zeros(len(known)), np.zeros(len(known), dtype=int)
-    leaving = GRAPH_SHARE * ~known / np.maximum(graph.sum(axis=1), 1e-30)
+    leaving = GRAPH_SHARE * ~known / np.maximum(graph @ np.ones(len(known)), 1e-30)
     for step in range(1, LONGEST_WALK + 1):
         steps[(walking > 0) & (steps == 0)] = step
         ended += walking * known
-        walking = (walking * leaving) @ graph
+        walking = graph @ (walking * leaving)
     if isinstance(start, int):
         ended[start] = 0
     rows = np.argsort(-ended, kind="stable")[: np.count_nonzero(ended)]

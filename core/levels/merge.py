@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from textstrata.core.levels.neighbours import Neighbours, graph_of
 from textstrata.core.levels.threads import in_threads, spans
+from textstrata.core.prefetch import prefetch
 
 _FIFTEEN_BITS = 2**15 - 1
 
@@ -67,7 +68,7 @@ def trace_merge(graphs: Sequence[Neighbours], row: int) -> MergeTrace:
         for slot, other in enumerate(candidates)
     ]
     by_weight = np.lexsort((-weight, ~shared))
-    heaviest = linked[np.ix_(by_weight[:k] + 1, by_weight[:k] + 1)]
+    heaviest = (linked | linked.T)[np.ix_(by_weight[:k] + 1, by_weight[:k] + 1)]
     made = int(triangles[picks].sum())
     return MergeTrace(
         tuple(steps[slot] for slot in picks if shared[slot]),
@@ -80,7 +81,7 @@ def trace_merge(graphs: Sequence[Neighbours], row: int) -> MergeTrace:
 
 def _pooled(graphs: Sequence[Neighbours], size: int | None = None) -> tuple[np.ndarray, ...]:
     rows = np.hstack([graph.rows for graph in graphs]).astype(np.int32)
-    return _pool(rows, np.hstack([graph.weights() for graph in graphs]), len(rows) if size is None else size)
+    return _pool(rows, np.hstack([graph.weights for graph in graphs]), len(rows) if size is None else size)
 
 
 @numba.njit(cache=True, nogil=True)
@@ -106,16 +107,17 @@ def _pool(rows: np.ndarray, weights: np.ndarray, size: int) -> tuple[np.ndarray,
 
 @numba.njit(cache=True, nogil=True)
 def _link(candidates: np.ndarray, rows: np.ndarray, sizes: np.ndarray, slot_of: np.ndarray, linked: np.ndarray) -> None:
-    """Set linked[a + 1, b + 1] where any graph has an edge between candidates a and b. Slot 0 takes all other edges."""
+    """Set linked[a + 1, b + 1] where any graph has an edge from candidate a to b. Slot 0 takes all other edges."""
     for slot, other in enumerate(candidates):
         slot_of[other] = slot + 1
+        for column in range(0, rows.shape[1], 16):
+            prefetch(rows, other * rows.shape[1] + column)
         for column in range(len(candidates) + 1):
             linked[slot + 1, column] = 0
     for slot, other in enumerate(candidates):
-        edges, own = rows[other], np.uint32(slot + 1)
-        for index in range(sizes[other]):
-            far = slot_of[edges[index]]
-            linked[own, far] = linked[far, own] = 1
+        own = np.uint32(slot + 1)
+        for index in range(np.uint32(sizes[other])):
+            linked[own, slot_of[rows[other, index]]] = 1
     for other in candidates:
         slot_of[other] = 0
 
@@ -135,9 +137,10 @@ def _choose(
             least = min(least, keys[slot])
         pick = picks[step] = least & _FIFTEEN_BITS
         triangles[pick], keys[pick] = least >> 45 & _FIFTEEN_BITS, 1 << 61
-        links = linked[pick + 1, 1:]
+        own = np.uint32(pick + 1)
         for slot in range(len(keys)):
-            keys[slot] += np.int64(links[slot]) << 45
+            other = np.uint32(slot + 1)
+            keys[slot] += np.int64(linked[own, other] | linked[other, own]) << 45
     for slot in range(len(keys)):
         if keys[slot] < 1 << 61:
             triangles[slot] = keys[slot] >> 45 & _FIFTEEN_BITS

@@ -1,6 +1,7 @@
 """Exact nearest neighbours in linear memory, and the graphs made from them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numba
 import numpy as np
@@ -21,6 +22,7 @@ class Neighbours:
     def first(self, k: int) -> "Neighbours":
         return Neighbours(np.ascontiguousarray(self.rows[:, :k]), self.distances[:, :k])
 
+    @cached_property
     def weights(self) -> np.ndarray:
         """Inverse distances that sum to 1 for each text. The small offset lets identical texts be neighbours."""
         distances = self.distances.astype(float)
@@ -28,7 +30,7 @@ class Neighbours:
         return inverse / inverse.sum(axis=1, keepdims=True)
 
     def graph(self, size: int) -> csr_array:
-        return graph_of(self.rows, self.weights(), size)
+        return graph_of(self.rows, self.weights, size)
 
 
 def graph_of(rows: np.ndarray, weights: np.ndarray, size: int) -> csr_array:

@@ -19,6 +19,7 @@ from textstrata.core.levels.preclassifier import Preclassifier
 from textstrata.core.levels.prior import Prior, fit_prior
 from textstrata.core.levels.propagation import (
     Rounds,
+    Undirected,
     blend,
     mix,
     normalised,
@@ -26,10 +27,10 @@ from textstrata.core.levels.propagation import (
     propagate,
     propagate_prior,
     reinforce,
-    undirected,
 )
 from textstrata.core.levels.results import Levelling, Placement
 from textstrata.core.levels.settings import LevelSettings
+from textstrata.core.levels.threads import serial_blas
 from textstrata.core.levels.views import COUPLED_VIEWS, Views
 
 DEFAULTS = LevelSettings()
@@ -59,6 +60,7 @@ class Leveller:
         self._coupled_graphs = lru_cache(6)(self._coupled_graphs)  # type: ignore[method-assign]
         self._label_aware = lru_cache(6)(self._label_aware)  # type: ignore[method-assign]
 
+    @serial_blas()
     def run(self, labels: Labels, settings: LevelSettings = DEFAULTS) -> Levelling:
         analysis, size, levels = self.analysis, len(self.analysis.precedence), len(labels.names)
         if len(labels.known) != size:
@@ -74,17 +76,17 @@ class Leveller:
         else:
             linguistic = analysis.neighbours("linguistic", k)
         graphs = _blended(self._coupled_graphs(settings.method, k), linguistic.graph(size), settings)
-        graph, power = undirected(graphs["merged"]), 1.0
+        graph, power = Undirected(_weighted(graphs["merged"], fit.levels, fit, settings)), 1.0
         if fit.model is None:
             rounds = Rounds(one_hot(labels)[None], np.zeros(0))
         elif isinstance(fit.model, Prior):
-            rounds = propagate_prior(_weighted(graph, fit.levels, fit, settings), labels, fit.guesses)
+            rounds = propagate_prior(graph, labels, fit.guesses)
             # Averaging blurs probabilities, so they are brought back to the prior's calibrated confidence.
             sample = analysis.order[~labels.known[analysis.order]][:2000]
             if len(sample):
                 power = sharpening(rounds.history[-1][sample], fit.guesses[sample].max(axis=1).mean())
         else:
-            rounds = propagate(_weighted(graph, fit.levels, fit, settings), labels)
+            rounds = propagate(graph, labels)
         probabilities, doubtful = self._finish(rounds.history[-1], fit.guesses, power, analysis.views, fit)
         probabilities = np.where(labels.known[:, None], one_hot(labels), probabilities)
         return Levelling(
@@ -102,6 +104,7 @@ class Leveller:
             notes=fit.notes,
         )
 
+    @serial_blas()
     def place(self, texts: Sequence[str], levelling: Levelling) -> Placement:
         """Level new texts from their neighbours in the corpus, which stays as it is."""
         if not texts:

@@ -27,14 +27,19 @@ def blend(coupled: csr_array, linguistic: csr_array, beta: float) -> csr_array:
     return beta * coupled + (1 - beta) * linguistic
 
 
-def undirected(graph: csr_array) -> csr_array:
-    """Labels travel both ways along an edge, at the mean of its two weights."""
-    return (graph + graph.T) / 2
+@dataclass(frozen=True)
+class Undirected:
+    """Labels travel both ways along an edge, at the mean of its two weights. Forming that graph would take longer."""
+
+    graph: csr_array
+
+    def __matmul__(self, values: np.ndarray) -> np.ndarray:
+        return (self.graph @ values + self.graph.T @ values) / 2
 
 
 def reinforce(graph: csr_array, own: np.ndarray, others: np.ndarray, levels: int) -> csr_array:
     """Equation 12: multiply each edge by m − |z_d − z_v|, with z from `own` for rows and `others` for columns."""
-    gaps = np.abs(np.repeat(own, np.diff(graph.indptr)) - others[graph.indices])
+    gaps = np.abs(np.repeat(own.astype(np.int16), np.diff(graph.indptr)) - others.astype(np.int16).take(graph.indices))
     return csr_array((graph.data * (levels - gaps), graph.indices.copy(), graph.indptr.copy()), shape=graph.shape)
 
 
@@ -47,7 +52,7 @@ def one_hot(labels: Labels) -> np.ndarray:
     return ((labels.ranks[:, None] == np.arange(len(labels.names))) & labels.known[:, None]).astype(float)
 
 
-def propagate(graph: csr_array, labels: Labels, *, tolerance: float = PUBLISHED_TOLERANCE) -> Rounds:
+def propagate(graph: csr_array | Undirected, labels: Labels, *, tolerance: float = PUBLISHED_TOLERANCE) -> Rounds:
     """Equation 11. Labelled texts are not clamped, and a text that no label has reached holds zeros."""
     start = one_hot(labels)
     return _iterate(start, lambda current: normalised(start + graph @ current), tolerance)
@@ -59,7 +64,7 @@ def mix(prior: np.ndarray, heard: np.ndarray) -> np.ndarray:
 
 
 def propagate_prior(
-    graph: csr_array, labels: Labels, prior: np.ndarray, *, tolerance: float = REFINED_TOLERANCE
+    graph: csr_array | Undirected, labels: Labels, prior: np.ndarray, *, tolerance: float = REFINED_TOLERANCE
 ) -> Rounds:
     """Iterate Q = (1 − α)·P + α·W·Q, where W is the graph with its rows normalised. Known labels are clamped."""
     start = np.where(labels.known[:, None], one_hot(labels), prior)

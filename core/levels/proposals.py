@@ -5,6 +5,7 @@ from scipy.linalg import cholesky, solve_triangular
 
 from textstrata.core.levels.analysis import Analysis
 from textstrata.core.levels.prior import VARIANCES
+from textstrata.core.levels.threads import serial_blas
 from textstrata.core.levels.views import block_of
 
 BANDS = 30
@@ -13,6 +14,7 @@ MOST_CANDIDATES = 500
 MOST_KNOWN = 500
 
 
+@serial_blas()
 def propose(analysis: Analysis, known: np.ndarray, count: int = 10, *, among: np.ndarray | None = None) -> np.ndarray:
     """Up to `count` unlabelled rows from the mask `among`, best first.
 

@@ -1,14 +1,12 @@
 """Compiled building blocks for counting: a hash table on 64-bit keys, and operations on rows of ids."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import njit, types
-from numba.core import cgutils
-from numba.extending import intrinsic
+from numba import njit
 
+from textstrata.core.prefetch import prefetch
 from textstrata.core.taxonomy.packed import BASE, Rows
 
 kernel = njit(cache=True, nogil=True)
@@ -16,23 +14,6 @@ inner = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 """For hot functions that allocate nothing. Counting references to their arrays would cost more than their work."""
 
 MERGE_AT = 2_000_000
-
-
-def _prefetch(typing_context: Any, array: Any, place: Any) -> Any:
-    """In a kernel: start fetching array.flat[place] from memory, without waiting for it."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # for reading, into every data cache
-        return context.get_dummy_value()
-
-    return types.void(array, types.intp), generate
-
-
-prefetch: Any = intrinsic(_prefetch)
 
 
 class Table(NamedTuple):

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import kernel, prefetch, transposed
+from textstrata.core.prefetch import prefetch
+from textstrata.core.taxonomy.counting import kernel, transposed
 from textstrata.core.taxonomy.packed import Rows, Strings, offsets_of
 from textstrata.core.taxonomy.topics import Names, TopicSet
 from textstrata.core.taxonomy.workers import Workers

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import inner, kernel, prefetch
+from textstrata.core.prefetch import prefetch
+from textstrata.core.taxonomy.counting import inner, kernel
 from textstrata.core.taxonomy.matching import Mine
 from textstrata.core.taxonomy.spans import BOUNDARY, Grammar, Wanted, is_closed, list_mentions, scratch_for, wanted
 from textstrata.core.taxonomy.tokens import CLOSING, GAP_BITS, GAP_MASK, Shard

@@ -30,11 +30,11 @@ def convergence(study: LevelStudy) -> Figure:
         traces,
         title="Convergence",
         height=260,
-        xaxis=axis("Round", dtick=max(1, len(changes) // 6)),
-        yaxis=axis(range=[-0.03, 1.03], tickformat=".0%"),
+        xaxis=axis("Round", dtick=max(1, len(changes) // 6), automargin=False),
+        yaxis=axis(range=[-0.03, 1.03], tickformat=".0%", automargin=False),
         showlegend=True,
         legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 11}},
-        margin={"l": 4, "r": 8, "t": 64, "b": 4},
+        margin={"l": 42, "r": 8, "t": 64, "b": 42, "autoexpand": False},  # fitting them takes a second drawing
         hovermode="x unified",
     )
 

@@ -70,8 +70,12 @@ def level_scene(
     round: int | None = None,
     focus: Sequence[Focus] = (),
     changed: np.ndarray | None = None,
+    with_titles: bool = True,
 ) -> bytes:
-    """One graph coloured by level in every round. `changed` is a mask of texts to ring."""
+    """One graph coloured by level in every round. `changed` is a mask of texts to ring.
+
+    Titles are most of a large scene, and a canvas keeps those of its previous one.
+    """
     levelling = study.levelling
     names, frames = colouring(study)
     colours = level_colours(len(names))
@@ -100,7 +104,9 @@ def level_scene(
     arrays = {"x": nodes.positions[:, 0], "y": nodes.positions[:, 1], "frames": frames, "marks": marks}
     if levelling.prior is not None:
         arrays["reached"] = _rounds_to_reach(levelling.graphs["merged"], levelling.labels.known, len(frames) - 1)
-    return _pack(header, arrays | links | {"titles": nodes.titles, "titleStarts": nodes.title_starts})
+    if with_titles:
+        arrays |= {"titles": nodes.titles, "titleStarts": nodes.title_starts}
+    return _pack(header, arrays | links)
 
 
 def colouring(study: LevelStudy) -> tuple[Sequence[str], np.ndarray]:
@@ -126,15 +132,14 @@ def _rounds_to_reach(graph: csr_array, known: np.ndarray, last: int) -> np.ndarr
 
 
 def _strongest_links(graph: csr_array) -> dict[str, np.ndarray]:
-    count = graph.shape[0]
-    index_type = np.uint16 if count <= 2**16 else np.uint32
-    sources = np.repeat(np.arange(count, dtype=index_type), np.diff(graph.indptr))
-    kept = np.argpartition(graph.data, -MOST_LINKS)[-MOST_LINKS:] if graph.nnz > MOST_LINKS else slice(None)
+    kept = np.arange(graph.nnz)
+    if graph.nnz > MOST_LINKS:
+        kept = np.sort(np.argpartition(graph.data, -MOST_LINKS)[-MOST_LINKS:])
     weights = graph.data[kept]
     ink = np.minimum(64 * weights / weights.mean(), 254) + 1 if weights.any() else weights
     return {
-        "sources": sources[kept],
-        "targets": graph.indices[kept].astype(index_type),
+        "linkStarts": np.searchsorted(kept, graph.indptr).astype(np.uint32),
+        "targets": graph.indices[kept].astype(np.uint16 if graph.shape[0] <= 2**16 else np.uint32),
         "weights": ink.astype(np.uint8),
     }
 

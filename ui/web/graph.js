@@ -66,6 +66,7 @@ class Graph {
   update(bytes) {
     const scene = unpack(bytes);
     if (scene.identity !== this.scene?.identity) this.camera = { zoom: 1, x: 0, y: 0 };
+    if (scene.titles) this.titled = scene;
     this.scene = scene;
     this.count = scene.x.length;
     this.lastRound = scene.frames.length / this.count - 1;
@@ -128,7 +129,7 @@ class Graph {
     if (!this.links) {
       Object.assign(canvas, { width, height });
       [this.xs, this.ys] = [scene.x.map(toX), scene.y.map(toY)];
-      this.links = linkLayer(width, height, this.xs, this.ys, scene);
+      this.links = linkLayer(width, height, this.xs, this.ys, scene, camera.zoom);
     }
     const image = new ImageData(new Uint8ClampedArray(this.links.slice().buffer), width);
     const [ink, paper] = [themeColour(canvas, "text"), themeColour(canvas, "background")];
@@ -185,7 +186,8 @@ class Graph {
     this.tip.hidden = node === null;
     this.canvas.style.cursor = node === null ? "grab" : "pointer";
     if (node === null) return;
-    const title = new TextDecoder().decode(scene.titles.subarray(scene.titleStarts[node], scene.titleStarts[node + 1]));
+    const { titles, titleStarts } = this.titled?.identity === scene.identity ? this.titled : {};
+    const title = new TextDecoder().decode(titles?.subarray(titleStarts[node], titleStarts[node + 1]));
     const colour = scene.frames[this.round * this.count + node], mark = scene.marks[node];
     const status = mark & KNOWN ? "known" : mark & UNSURE ? "best guess; cannot tell" : "predicted";
     this.tip.replaceChildren(element("b", {}, title), element("br"),

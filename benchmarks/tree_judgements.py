@@ -1,8 +1,8 @@
 """Precision and semantic precision of both methods, from the model-labelled topics in tree_judgements.csv.
 
-A language model read the first 50 topics of each tree, in display order and at default settings. A "bad topic" is not
-a real concept, is not relevant to the query, or repeats the query or another topic. A "wrong parent" is a good topic
-under one that is not broader than it, or not its natural home. The last column shows whether the labels are stale.
+In two separate runs, a language model read the first 50 topics of each tree, in display order and at default settings,
+without being told the method. A "wrong parent" is a good topic under one that is neither broader than it nor its
+natural home. The last column shows whether the labels are stale.
 """
 
 from collections import defaultdict
@@ -21,15 +21,16 @@ def links_today(reference: Path, method: str, corpus: str, query: str) -> set[tu
 
 
 def summary(reference: Path, rows: list[dict[str, str]]) -> list[str]:
-    counts = (
-        sum(row["model_label"] != "bad topic" for row in rows),
-        sum(row["model_label"] == "good" for row in rows),
-        sum(
-            (row["parent"], row["topic"]) in links_today(reference, row["method"], row["corpus"], row["query"])
-            for row in rows
-        ),
+    runs = [[row[column] for row in rows] for column in ("model_label_1", "model_label_2")]
+    shares = (
+        " and ".join(f"{100 * sum(label in accepted for label in run) / len(run):.1f}" for run in runs)
+        for accepted in ({"good", "wrong parent"}, {"good"})
     )
-    return [str(len(rows)), *(f"{100 * count / len(rows):.1f}" for count in counts)]
+    built = sum(
+        (row["parent"], row["topic"]) in links_today(reference, row["method"], row["corpus"], row["query"])
+        for row in rows
+    )
+    return [str(len(rows)), *shares, f"{100 * built / len(rows):.1f}"]
 
 
 def main() -> None:

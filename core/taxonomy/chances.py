@@ -11,7 +11,7 @@ from textstrata.core.taxonomy.weights import Subgraph
 CANDIDATES = 24  # parents kept for each topic, so that memory grows linearly
 CELLS_AT_ONCE = 500_000
 BONUS_POWER = 0.5
-LEVERAGE = 3
+LEVERAGE = 5
 
 
 def bonus_score(bonus: np.ndarray, usual_bonus: np.ndarray) -> np.ndarray:

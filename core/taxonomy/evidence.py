@@ -44,14 +44,19 @@ CUES = {
     "slight": Cue(-4, -4, "The parent is an established topic"),
     "sibling": Cue(-1, -1, "The two are not just different kinds of the query"),
     "smaller": Cue(-0.8, -0.8, "The parent is in more papers than most other candidates"),
+    "spelling": Cue(3, 3, "Their names are spelled alike"),
+    "close": Cue(5, 5, "Many of the words that mark their papers are the same"),
+    "class": Cue(0.45, 0.45, "Authors often give examples of the parent"),
 }
 
 NO_PARENT = Cue(3.57, 4.39, "None of the topics is its parent")
 TOP_CUES = {
     "prominent": Cue(0.30, 0.00, "The papers of the other terms use its words"),
     "general": Cue(0.00, 0.68, "The embedding model finds it central to the terms"),
+    "kind": Cue(1.2, 1.2, "It is a kind of the query"),
+    "mined": Cue(3, 3, "Offsets the cues that only mined topics have"),
 }
-"""These speak for a given term's having no parent. A query's topics are already ordered by relevance."""
+"""These speak for a topic's having no parent: the first two for given terms, and the others for mined topics."""
 COMMON_PERCENT = 25
 
 
@@ -80,10 +85,12 @@ class Evidence:
         }
         if query.selects:
             breadth["slight"] = 1 / np.sqrt(graph.frequency)
+            examples = np.bincount(topics.broader.values, minlength=len(topics))[ids]
+            breadth["class"] = np.log((examples + 0.5) / (graph.frequency + 10))
         top_cues = {"prominent": _standardised(self._wording.prominence)}
         if self._vectors is not None:
             breadth["central"] = top_cues["general"] = _standardised(self._vectors @ self._vectors.mean(axis=0))
-        self.top_cues = {} if query.selects else top_cues
+        self.top_cues = {"kind": self._wording.kinds, "mined": np.ones(len(graph))} if query.selects else top_cues
         self._breadth = {name: (cue - cue.mean()).astype(np.float32) for name, cue in breadth.items()}
 
     def cues(self, children: np.ndarray) -> dict[str, np.ndarray]:
@@ -91,17 +98,19 @@ class Evidence:
         counts = self.graph.counts[children].astype(np.float32).toarray()
         frequency, expected = self.graph.frequency.astype(np.float32), self._expected(children)
         examples, reversed_examples = self._broader[children].toarray(), self._narrower[children].toarray()
+        cosines = (self._signatures[children] @ self._by_signature_word).toarray()
         cues = {
             **self._breadth,
             **self._wording.cues(children),
             "together": np.log((counts + 0.5) / (expected + 0.5)),
             "covers": np.sqrt((counts - expected).clip(0) / (frequency[children, None] + 3)),
             "dependent": np.sqrt(counts / (frequency + 1)),
-            "context": _likeness((self._signatures[children] @ self._by_signature_word).toarray(), children),
+            "context": _likeness(cosines, children),
             "example": (examples - reversed_examples) / (examples + reversed_examples + 2),
         }
         if self.query.selects:
             cues["smaller"] = np.log(frequency[children, None] / frequency).clip(0)
+            cues["spelling"], cues["close"] = self._wording.spelling(children), cosines
         if self._vectors is not None:
             cues["meaning"] = _likeness(self._vectors[children] @ self._vectors.T, children)
         return {name: np.broadcast_to(cue, counts.shape) for name, cue in cues.items()}
@@ -130,9 +139,13 @@ class _Wording:
         # Under "machine translation", that two topics both say "translation" tells nothing.
         names = [sorted(set(wording) - query.words or set(wording) or {""}) for wording in graph.wordings]
         self._stems, _ = incidence(map(stem, name) for name in names)
+        triples, _ = incidence(
+            (f" {word} "[at : at + 3] for word in name for at in range(len(word) or 1)) for name in names
+        )
+        self._triples = csr_array(diags_array(triples.sum(axis=1) ** -0.5) @ triples)
         words, spelled = incidence(names)
         lengths = np.diff(words.indptr)
-        self._kinds = np.array([not query.words.isdisjoint(wording[-1:]) for wording in graph.wordings])
+        self.kinds = np.array([not query.words.isdisjoint(wording[-1:]) for wording in graph.wordings])
         self._words = words.astype(bool)
         self._nth_words = [words.indices[words.indptr[:-1] + np.minimum(n, lengths - 1)] for n in range(lengths.max())]
         self._mean_over_name = csr_array(diags_array(1 / words.sum(axis=1)) @ words)
@@ -145,12 +158,16 @@ class _Wording:
         self.prominence = self._mean_over_name @ (mean_use - self._excess)
         self._mean_use = self.prominence.mean()
 
+    def spelling(self, children: np.ndarray) -> np.ndarray:
+        """The cosine of two names' letter triples."""
+        return (self._triples[children] @ self._triples.T).toarray()
+
     def cues(self, children: np.ndarray) -> dict[str, np.ndarray]:
         shared, sizes = (self._stems[children] @ self._stems.T).toarray(), self._stems.sum(axis=1)
         use = self._use[children].toarray() - self._excess * ~self._words[children].toarray() - self._mean_use
         contains = (shared == sizes) & (shared < sizes[children, None])
-        siblings = self._kinds & self._kinds[children, None] & ~contains
-        return ({"sibling": siblings.astype(np.float32)} if self._kinds.any() else {}) | {
+        siblings = self.kinds & self.kinds[children, None] & ~contains
+        return ({"sibling": siblings.astype(np.float32)} if self.kinds.any() else {}) | {
             "contains": contains.astype(np.float32),
             "contained": ((shared == sizes[children, None]) & (shared < sizes)).astype(np.float32),
             "unshared": np.log((1 + sizes - shared) / 3),

@@ -30,6 +30,7 @@ from textstrata.core.taxonomy.selection import (
 )
 from textstrata.core.taxonomy.senses import distinct_places
 from textstrata.core.taxonomy.settings import TaxonomySettings
+from textstrata.core.taxonomy.soundness import sound_places
 from textstrata.core.taxonomy.tree import ROOT, Taxonomy, Topic, display_order, limit_depth
 from textstrata.core.taxonomy.weights import Subgraph
 
@@ -122,7 +123,8 @@ class Taxonomist:
 
     def _distinguish(self, query: Query, selection: Selection, pool: int) -> Selection:
         places = distinct_places(self._profiler, query, self.index.refined, selection.ids[:pool])
-        return selection.narrowed(np.array(places), "Leading and distinct")
+        distinct = selection.narrowed(np.array(places), "Leading and distinct")
+        return distinct.narrowed(sound_places(self._profiler, query, distinct.ids), "Sound")
 
     def _gather(self, query: Query, method: str, ids: tuple[int, ...], relevance: tuple[float, ...]) -> Material:
         return self._material(query, method, Subgraph.of(self.index.topics(method), np.array(ids)), np.array(relevance))

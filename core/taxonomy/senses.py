@@ -21,22 +21,40 @@ SYNONYMS = {
     "assessment": "evaluation",
     "assignment": "allocation",
     "comprehension": "understanding",
+    "construction": "generation",
     "continued": "continual",
+    "conversation": "dialog",
+    "conversational": "dialog",
+    "cooperative": "collaborative",
     "corpus": "data",
     "dataset": "data",
+    "embedding": "representation",
+    "erasing": "removal",
+    "erasure": "removal",
     "evolving": "dynamic",
+    "facial": "face",
     "forecasting": "prediction",
     "galactic": "galaxy",
+    "id": "identifier",
     "imagery": "image",
     "molecular": "molecule",
+    "relationship": "relation",
+    "sequential": "sequence",
+    "spatio": "spatial",
+    "spoken": "speech",
     "stellar": "star",
     "synthesis": "generation",
+    "tabular": "table",
 }
+TELLING_LETTERS = 8  # words that agree so far, such as "exoplanet" and "exoplanetary", are forms of one
+AFTERTHOUGHTS = ("activity", "algorithm", "institution", "instrument", "radiation", "signal")
+"""After a whole name these add nothing: "cosmic microwave background radiation"."""
 FULLER_NAME_SHARE = 0.15
 NEARLY_ALWAYS = 0.7
 OFTEN = 0.4
 MINOR_COUNT = 30  # documents; so slight a topic is dropped on less evidence
 RELATED = 0.4  # cosine of two topics' typical words
+SAME_PAPERS = 0.65
 LEADING = 20  # topics that can be close to another and still both be wanted
 
 
@@ -44,13 +62,19 @@ def distinct_places(profiler: Profiler, query: Query, topics: TopicSet, ids: np.
     """The positions of the topics that say something that neither the query nor another of them says."""
     names = _Names(profiler, query, topics, ids)
     kept = names.one_for_each_sense()
-    for repeats in (names.fragments, names.overqualified):
+    for repeats in (names.fragments, names.overqualified, names.abbreviations):
         kept -= set(repeats(kept))
     return sorted(kept) or [0]
 
 
 def _meaning(word: str) -> str:
-    return word if word in FILLING else stem(stem(SYNONYMS.get(word, word)))
+    return word if word in FILLING else stem(stem(SYNONYMS.get(word, word)))[:TELLING_LETTERS]
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """Its letters stand in order in the long form, from the first, but not side by side: that is a kind of it."""
+    rest = iter(long)
+    return short[:1] == long[:1] and short not in long and all(letter in rest for letter in short)
 
 
 class _Names:
@@ -61,10 +85,10 @@ class _Names:
         self.counts = (topics.frequency if query.counts is None else query.counts)[ids].tolist()
         self.profiles = [profiler.profile(topics, each) for each in self.ids]
         self.own_profile = None if query.topic is None else profiler.profile(topics, query.topic)
-        labels = [topics.labels[each] for each in self.ids]
+        self.labels = labels = [topics.labels[each] for each in self.ids]
         self.wordings = [wording_of(label) for label in labels]
-        spelled_out = cache(self._spell_out)
-        self.in_full = [[word for part in re.split("[ -]", label) for word in spelled_out(part)] for label in labels]
+        self._spell_out = cache(self._spell_out)  # type: ignore[method-assign]
+        self.in_full = [[word for part in re.split("[ -]", each) for word in self._spell_out(part)] for each in labels]
 
     def one_for_each_sense(self) -> set[int]:
         """Under "object detection", "small objects" is "small object detection", and "object detector" is nothing."""
@@ -99,17 +123,35 @@ class _Names:
         places = {frozenset(self.in_full[place]): place for place in sorted(kept, reverse=True)}
         own = None if self.query.topic is None else set(wording_of(self.topics.labels[self.query.topic]))
         for longer in kept:
-            words, ids = frozenset(self.in_full[longer]), self.topics.words(self.ids[longer])
-            for word, extra in zip(self.wordings[longer], ids if len(words) > 2 else ids[:-1], strict=False):
-                rest = words - {word}
-                shorter = places.get(rest, longer)
-                if rest == own and self.own_profile and self.own_profile.share(extra) >= NEARLY_ALWAYS:
+            words, wording = frozenset(self.in_full[longer]), self.wordings[longer]
+            for at, (word, extra) in enumerate(zip(wording, self.topics.words(self.ids[longer]), strict=False)):
+                rest = words.difference([word] if word in words else self._spell_out(word.upper()))
+                shorter, is_last = places.get(rest, longer), at == len(wording) - 1
+                if is_last and self.labels[longer].endswith(AFTERTHOUGHTS) and (rest == own or shorter < longer):
+                    yield longer
+                elif is_last and len(words) <= 2:
+                    continue
+                elif rest == own and self.own_profile and self.own_profile.share(extra) >= NEARLY_ALWAYS:
                     yield longer
                 elif shorter != longer:
                     minor = len(rest) > 1 and longer >= max(LEADING, shorter) and self.counts[longer] < MINOR_COUNT
-                    share = self.profiles[shorter].share(extra)
-                    if share >= (OFTEN if minor and self.query.counts is not None else NEARLY_ALWAYS):
+                    is_inserted = at > 0 and not is_last  # "residual neural network"
+                    needed = OFTEN if is_inserted or (minor and self.query.counts is not None) else NEARLY_ALWAYS
+                    if self.profiles[shorter].share(extra) >= needed:
                         yield shorter if len(rest) == 1 else max(longer, shorter)
+
+    def abbreviations(self, kept: set[int]) -> Iterator[int]:
+        """Of a name and a short form that the text never defines ("dSph"), the lesser."""
+        letters = {place: "".join(self.wordings[place]) for place in kept}
+        for short in (
+            place for place in kept if " " not in self.labels[place] and not self.labels[place][1:].islower()
+        ):
+            for long in kept:
+                if (
+                    _abbreviates(letters[short], letters[long])
+                    and self.profiles[short].cosine(self.profiles[long]) >= SAME_PAPERS
+                ):
+                    yield max(short, long)
 
     def _spell_out(self, part: str) -> tuple[str, ...]:
         topic = self.topics.find(part) if len(part) > 1 and part.removesuffix("s").isupper() else None

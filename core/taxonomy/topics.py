@@ -85,6 +85,13 @@ class TopicSet:
     def title_frequency(self) -> np.ndarray:
         return self.titles_of.lengths
 
+    @cached_property
+    def endings(self) -> np.ndarray:
+        """For each word, how many labels end in it."""
+        words = self.names.words
+        last = words.values[words.offsets[self.names.first[:-1] + 1] - 1]
+        return np.bincount(last[last >= 0], minlength=len(self.vocabulary))
+
     def alternatives(self, topic: int) -> tuple[str, ...]:
         """Its other spellings, commonest first."""
         return tuple(self.names.spellings[self.names.first[topic] + 1 : self.names.first[topic + 1]])

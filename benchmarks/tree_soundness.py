@@ -32,7 +32,8 @@ def sliced(index: TopicIndex, word: str) -> TopicIndex:
 
 def main() -> None:
     reference = arguments(__doc__).parse_args().reference
-    trees, found = defaultdict(list), []
+    trees = defaultdict(list)
+    found: list[pd.DataFrame] = []
     for row in read_rows(Path(__file__).with_suffix(".csv")):
         trees[row["corpus"], row["word"], row["query"]].append(row)
     for (corpus, word, query), rows in trees.items():

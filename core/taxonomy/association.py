@@ -43,14 +43,6 @@ def ranks_at(topics: TopicSet, given: np.ndarray, counts: np.ndarray, r_max: flo
     return ranks
 
 
-def ranks_of(topics: TopicSet, query_id: int, r_max: int) -> tuple[np.ndarray, np.ndarray]:
-    """The weaker topics for which the query ranks within r_max, by id, and its rank for each."""
-    counts = counts_within(topics, topics.documents_of.row(query_id))
-    ids = np.flatnonzero((counts > 0) & (topics.strength < topics.strength[query_id]))
-    ranks = ranks_at(topics, ids, counts[ids], r_max)
-    return ids[ranks <= r_max], ranks[ranks <= r_max]
-
-
 def rank(topics: TopicSet, topic: int, given: int) -> int:
     shared = np.intersect1d(topics.documents_of.row(topic), topics.documents_of.row(given), assume_unique=True)
     return int(ranks_at(topics, np.array([given]), np.array([len(shared)]))[0])

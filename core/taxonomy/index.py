@@ -12,15 +12,14 @@ from typing import Any, get_type_hints
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array
 
 from textstrata.core.corpus.model import SCHEMA, Corpus
 from textstrata.core.errors import InputError, StorageError
 from textstrata.core.progress import Progress, silent
 from textstrata.core.storage import read_arrays, write_arrays
+from textstrata.core.taxonomy.mining.workers import open_workers
 from textstrata.core.taxonomy.packed import Rows, Strings
 from textstrata.core.taxonomy.topics import TopicSet, word_ids
-from textstrata.core.taxonomy.workers import open_workers
 
 FORMAT = 1
 SHARD_SIZE = 8192
@@ -38,11 +37,6 @@ class TopicIndex:
     def vocabulary(self) -> Strings:
         """The normalised words, sorted."""
         return self.refined.vocabulary
-
-    @cached_property
-    def document_words(self) -> csr_array:
-        """(documents, words), boolean: pick rows first, and convert those before multiplying."""
-        return self.words_of.matrix(len(self.vocabulary), np.ones(len(self.words_of.values), bool))
 
     @cached_property
     def word_frequency(self) -> np.ndarray:
@@ -67,7 +61,7 @@ class TopicIndex:
 
     def given_topics(self, terms: Sequence[str]) -> TopicSet:
         """Exactly these terms as topics, in this order and spelling."""
-        from textstrata.core.taxonomy.given import given_topics
+        from textstrata.core.taxonomy.mining.given import given_topics
 
         return given_topics(self.corpus.table, self.refined, terms, SHARD_SIZE)
 
@@ -85,7 +79,7 @@ def build_index(
 
     `stored_at`, the folder from which the corpus was opened, lets its text pass through memory a shard at a time.
     """
-    from textstrata.core.taxonomy.mining import mine_corpus
+    from textstrata.core.taxonomy.mining.steps import mine_corpus
 
     shard_size = shard_size or SHARD_SIZE * (2 if len(corpus) > 40 * SHARD_SIZE else 1)
     with open_workers(jobs, scheduler) as workers:

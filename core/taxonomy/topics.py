@@ -77,11 +77,6 @@ class TopicSet:
         return self.documents_of.lengths
 
     @cached_property
-    def title_documents(self) -> csr_array:
-        """(topics, documents), binary: the topic stands in the title."""
-        return self.titles_of.matrix(len(self.topics_of.offsets) - 1, self._ones[: len(self.titles_of.values)])
-
-    @cached_property
     def title_frequency(self) -> np.ndarray:
         return self.titles_of.lengths
 

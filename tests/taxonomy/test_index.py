@@ -12,9 +12,9 @@ from textstrata.core.corpus import samples
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.corpus.stored import open_corpus, save_corpus
 from textstrata.core.errors import InputError, StorageError
-from textstrata.core.taxonomy import counting, workers
 from textstrata.core.taxonomy.association import cooccurrence
 from textstrata.core.taxonomy.index import arrays_of, build_index, index_for, open_index, save_index
+from textstrata.core.taxonomy.mining import counting, workers
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,7 @@ def test_row_order_changes_nothing(corpus, index):
     ours, theirs = arrays_of(index), arrays_of(shuffled)
     by_row = ("words_of.", "topics_of.", "documents_of.values", "titles_of.values")
     assert all(np.array_equal(ours[name], theirs[name]) for name in ours if not any(part in name for part in by_row))
-    assert (index.document_words[order] != shuffled.document_words).nnz == 0
+    assert all(map(np.array_equal, index.words_of.take(np.array(order)), shuffled.words_of))
     for method in ("published", "refined"):
         assert (index.topics(method).by_document[order] != shuffled.topics(method).by_document).nnz == 0
 
@@ -88,7 +88,7 @@ def test_empty_and_tiny_corpora(texts, tmp_path):
     corpus = Corpus.from_records({"title": text, "text": text} for text in texts)
     save_index(build_index(corpus), tmp_path / "topics")
     index = open_index(corpus, tmp_path / "topics")
-    assert index.document_words.shape[0] == len(texts)
+    assert len(index.words_of.lengths) == len(texts)
     for topics in (index.published, index.refined):
         assert topics.documents.shape == (len(topics), len(texts))
         assert topics.find("absent") is None

@@ -7,9 +7,19 @@ import numpy as np
 import pytest
 
 from textstrata.core.corpus.model import Corpus
-from textstrata.core.taxonomy.association import cooccurrence, first_ranked, rank, ranks_of
-from textstrata.core.taxonomy.graph import RANK_DEPTH
+from textstrata.core.taxonomy.association import cooccurrence, counts_within, first_ranked, rank
 from textstrata.core.taxonomy.index import build_index
+from textstrata.core.taxonomy.mining.graph import RANK_DEPTH
+from textstrata.core.taxonomy.query import Query
+from textstrata.core.taxonomy.selection import query_ranks
+
+
+def ranks_of(topics, query, r_max):
+    """The weaker topics for which a topic ranks within r_max, and its rank for each."""
+    documents = topics.documents_of.row(query)
+    meetings = counts_within(topics, documents) * (topics.strength < topics.strength[query])
+    ranks = query_ranks(topics, Query("", documents, meetings), np.arange(len(topics)), r_max)
+    return np.flatnonzero(ranks <= r_max), ranks[ranks <= r_max]
 
 
 def mined(titles):

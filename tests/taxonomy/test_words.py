@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.taxonomy.index import build_index
+from textstrata.core.taxonomy.mining.tokens import GAP_BITS, shards_of, tokenise
 from textstrata.core.taxonomy.packed import Strings
-from textstrata.core.taxonomy.tokens import GAP_BITS, shards_of, tokenise
 from textstrata.core.taxonomy.words import WORD, find_spans, normalise
 
 SAME = r"""networks=Network galaxies=galaxy analyses=analysis nuclei=nucleus spectra=spectrum supernovae=supernova

@@ -9,13 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Table, Tally, inner, kernel, look_up, merge, positions, table_of, take
 from textstrata.core.taxonomy.english import STOP_WORDS, stem
-from textstrata.core.taxonomy.lexicon import Lexicon
-from textstrata.core.taxonomy.matching import Mine
+from textstrata.core.taxonomy.mining.counting import (
+    Table,
+    Tally,
+    inner,
+    kernel,
+    look_up,
+    merge,
+    positions,
+    table_of,
+    take,
+)
+from textstrata.core.taxonomy.mining.lexicon import Lexicon
+from textstrata.core.taxonomy.mining.matching import Mine
+from textstrata.core.taxonomy.mining.spellings import Spellings, phrase_keys
+from textstrata.core.taxonomy.mining.tokens import BRACKET, CLOSING, DASH, GAP_BITS, GAP_MASK, HYPHEN, Shard
 from textstrata.core.taxonomy.packed import BASE, Rows, Strings
-from textstrata.core.taxonomy.spellings import Spellings, phrase_keys
-from textstrata.core.taxonomy.tokens import BRACKET, CLOSING, DASH, GAP_BITS, GAP_MASK, HYPHEN, Shard
 
 LONGEST_FORM = 8
 _E, _X = b"ex"

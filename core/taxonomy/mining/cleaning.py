@@ -10,12 +10,27 @@ from functools import cached_property
 
 import numpy as np
 
-from textstrata.core.taxonomy.grammar import ADJECTIVE, ADVERB, GERUND, LINKS, NUMBER, PARTICIPLE, VERB, WordFacts
-from textstrata.core.taxonomy.lexicon import Lexicon
-from textstrata.core.taxonomy.spellings import Spellings
-from textstrata.core.taxonomy.survey import Usage
-from textstrata.core.taxonomy.tokens import GAP_MASK, SPACE
-from textstrata.core.taxonomy.word_classes import EMPTY_HEADS, EMPTY_MODIFIERS, GENERIC_WORDS, NUMERALS, WEAK_HEADS
+from textstrata.core.taxonomy.mining.grammar import (
+    ADJECTIVE,
+    ADVERB,
+    GERUND,
+    LINKS,
+    NUMBER,
+    PARTICIPLE,
+    VERB,
+    WordFacts,
+)
+from textstrata.core.taxonomy.mining.lexicon import Lexicon
+from textstrata.core.taxonomy.mining.spellings import Spellings
+from textstrata.core.taxonomy.mining.survey import Usage
+from textstrata.core.taxonomy.mining.tokens import GAP_MASK, SPACE
+from textstrata.core.taxonomy.mining.word_classes import (
+    EMPTY_HEADS,
+    EMPTY_MODIFIERS,
+    GENERIC_WORDS,
+    NUMERALS,
+    WEAK_HEADS,
+)
 
 LEAST_FOCUS = 0.135
 DOUBT = 2

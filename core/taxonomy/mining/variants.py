@@ -5,14 +5,14 @@ from itertools import combinations
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import positions, transposed
 from textstrata.core.taxonomy.english import stem, uninflected
-from textstrata.core.taxonomy.lexicon import Lexicon
-from textstrata.core.taxonomy.matching import Found
+from textstrata.core.taxonomy.mining.counting import positions, transposed
+from textstrata.core.taxonomy.mining.lexicon import Lexicon
+from textstrata.core.taxonomy.mining.matching import Found
+from textstrata.core.taxonomy.mining.spans import Grammar
+from textstrata.core.taxonomy.mining.spellings import Spellings, phrase_keys
+from textstrata.core.taxonomy.mining.word_classes import CARRIERS, GENERIC_WORDS
 from textstrata.core.taxonomy.packed import Strings
-from textstrata.core.taxonomy.spans import Grammar
-from textstrata.core.taxonomy.spellings import Spellings, phrase_keys
-from textstrata.core.taxonomy.word_classes import CARRIERS, GENERIC_WORDS
 
 FRAGMENT_SHARE = 0.55
 VARIANT_OVERLAP = 0.2

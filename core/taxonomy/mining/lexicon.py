@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textstrata.core.corpus.arrays import to_numpy
-from textstrata.core.taxonomy.counting import Table, Tally, kernel, look_up, merge, renumbered, table_of
 from textstrata.core.taxonomy.english import MAY_CHANGE
+from textstrata.core.taxonomy.mining.counting import Table, Tally, kernel, look_up, merge, renumbered, table_of
+from textstrata.core.taxonomy.mining.tokens import GAP_BITS, GAP_MASK, Shard, Texts, Tokenised, tokenise
+from textstrata.core.taxonomy.mining.workers import Workers, released
 from textstrata.core.taxonomy.packed import BASE, Rows, Strings, offsets_of, returnable, set_aside
-from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK, Shard, Texts, Tokenised, tokenise
 from textstrata.core.taxonomy.words import normal_form, plain
-from textstrata.core.taxonomy.workers import Workers, released
 
 _READABLE = re.compile(r"[^\W_]+(?:['’.&/][^\W_]+)*(?:\+\+)?")
 LONGEST_WORD = 40

@@ -4,15 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Table, Tally, empty_table, expect, inner, kernel, slot_of, table_of, take
-from textstrata.core.taxonomy.cues import Cues, read_cues
-from textstrata.core.taxonomy.packed import BASE, Rows
-from textstrata.core.taxonomy.spans import Grammar, Wanted, is_closed, list_mentions, list_spans, scratch_for
-from textstrata.core.taxonomy.tokens import (
+from textstrata.core.taxonomy.mining.counting import (
+    Table,
+    Tally,
+    empty_table,
+    expect,
+    inner,
+    kernel,
+    slot_of,
+    table_of,
+    take,
+)
+from textstrata.core.taxonomy.mining.cues import Cues, read_cues
+from textstrata.core.taxonomy.mining.spans import Grammar, Wanted, is_closed, list_mentions, list_spans, scratch_for
+from textstrata.core.taxonomy.mining.tokens import (
     GAP_MASK,
     SENTENCE,
     Shard,
 )
+from textstrata.core.taxonomy.packed import BASE, Rows
 
 RUNNING_TEXT_WEIGHT = 8
 """A spelling in mid-sentence says more about a phrase's natural case than one in a title or after a full stop."""

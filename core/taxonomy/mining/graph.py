@@ -3,10 +3,10 @@
 import numpy as np
 
 from textstrata.core.prefetch import prefetch
-from textstrata.core.taxonomy.counting import kernel, transposed
+from textstrata.core.taxonomy.mining.counting import kernel, transposed
+from textstrata.core.taxonomy.mining.workers import Workers
 from textstrata.core.taxonomy.packed import Rows, Strings, offsets_of
 from textstrata.core.taxonomy.topics import Names, TopicSet
-from textstrata.core.taxonomy.workers import Workers
 
 RANK_DEPTH = 32
 

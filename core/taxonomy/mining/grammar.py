@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textstrata.core.taxonomy.acronyms import Acronyms
 from textstrata.core.taxonomy.english import PREPOSITIONS, STOP_WORDS
-from textstrata.core.taxonomy.lexicon import Lexicon
-from textstrata.core.taxonomy.spans import ALONE, ANYWHERE, BOUNDARY, CONTINUES, ENDS, IN_COMPOUND, Grammar
-from textstrata.core.taxonomy.word_classes import (
+from textstrata.core.taxonomy.mining.acronyms import Acronyms
+from textstrata.core.taxonomy.mining.lexicon import Lexicon
+from textstrata.core.taxonomy.mining.spans import ALONE, ANYWHERE, BOUNDARY, CONTINUES, ENDS, IN_COMPOUND, Grammar
+from textstrata.core.taxonomy.mining.word_classes import (
     EMPTY_MODIFIERS,
     GENERIC_WORDS,
     LINKING_VERBS,

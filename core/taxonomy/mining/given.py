@@ -7,16 +7,16 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from textstrata.core.taxonomy.counting import transposed
-from textstrata.core.taxonomy.graph import associate
-from textstrata.core.taxonomy.lexicon import read_shards
-from textstrata.core.taxonomy.matching import Mine
+from textstrata.core.taxonomy.mining.counting import transposed
+from textstrata.core.taxonomy.mining.graph import associate
+from textstrata.core.taxonomy.mining.lexicon import read_shards
+from textstrata.core.taxonomy.mining.matching import Mine
+from textstrata.core.taxonomy.mining.spans import ALONE, ANYWHERE, Grammar
+from textstrata.core.taxonomy.mining.tokens import shards_of
+from textstrata.core.taxonomy.mining.workers import open_workers
 from textstrata.core.taxonomy.packed import Rows, Strings
-from textstrata.core.taxonomy.spans import ALONE, ANYWHERE, Grammar
-from textstrata.core.taxonomy.tokens import shards_of
 from textstrata.core.taxonomy.topics import Names, TopicSet, name_keys, word_ids
 from textstrata.core.taxonomy.words import normalise
-from textstrata.core.taxonomy.workers import open_workers
 
 LONGEST_TERM = 12
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from textstrata.core.taxonomy.acronyms import learn_acronyms
-from textstrata.core.taxonomy.cleaning import Evidence, are_topics, plausible
-from textstrata.core.taxonomy.counting import positions
-from textstrata.core.taxonomy.grammar import refined_grammar, word_facts
-from textstrata.core.taxonomy.matching import Mine
-from textstrata.core.taxonomy.spellings import best_spellings, natural_weights
-from textstrata.core.taxonomy.survey import survey
+from textstrata.core.taxonomy.mining.acronyms import learn_acronyms
+from textstrata.core.taxonomy.mining.cleaning import Evidence, are_topics, plausible
+from textstrata.core.taxonomy.mining.counting import positions
+from textstrata.core.taxonomy.mining.grammar import refined_grammar, word_facts
+from textstrata.core.taxonomy.mining.matching import Mine
+from textstrata.core.taxonomy.mining.spellings import best_spellings, natural_weights
+from textstrata.core.taxonomy.mining.survey import survey
+from textstrata.core.taxonomy.mining.variants import concepts, fragments, inflections, paddings, undefined_acronyms
 from textstrata.core.taxonomy.topics import TopicSet
-from textstrata.core.taxonomy.variants import concepts, fragments, inflections, paddings, undefined_acronyms
 
 TITLES_THAT_SUFFICE = 12_000
 """With fewer, many subjects are in no title at all, so abstracts are mined too."""

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from textstrata.core.corpus.arrays import string_bytes, whole
 from textstrata.core.corpus.stored import open_corpus
-from textstrata.core.taxonomy.counting import Table, Tally, empty_table, expect, inner, kernel, slot_of, table_of
+from textstrata.core.taxonomy.mining.counting import Table, Tally, empty_table, expect, inner, kernel, slot_of, table_of
 from textstrata.core.taxonomy.packed import BASE, Rows, set_aside
 from textstrata.core.taxonomy.words import LONGEST_FORMULA
 

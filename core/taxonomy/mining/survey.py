@@ -5,10 +5,18 @@ from typing import NamedTuple
 import numpy as np
 
 from textstrata.core.prefetch import prefetch
-from textstrata.core.taxonomy.counting import inner, kernel
-from textstrata.core.taxonomy.matching import Mine
-from textstrata.core.taxonomy.spans import BOUNDARY, Grammar, Wanted, is_closed, list_mentions, scratch_for, wanted
-from textstrata.core.taxonomy.tokens import CLOSING, GAP_BITS, GAP_MASK, Shard
+from textstrata.core.taxonomy.mining.counting import inner, kernel
+from textstrata.core.taxonomy.mining.matching import Mine
+from textstrata.core.taxonomy.mining.spans import (
+    BOUNDARY,
+    Grammar,
+    Wanted,
+    is_closed,
+    list_mentions,
+    scratch_for,
+    wanted,
+)
+from textstrata.core.taxonomy.mining.tokens import CLOSING, GAP_BITS, GAP_MASK, Shard
 
 
 class Usage(NamedTuple):

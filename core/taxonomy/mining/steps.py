@@ -7,15 +7,15 @@ import pyarrow as pa
 
 from textstrata.core.corpus.arrays import filled
 from textstrata.core.progress import Progress
-from textstrata.core.taxonomy.counting import transposed
-from textstrata.core.taxonomy.lexicon import read_shards, words_by_document
-from textstrata.core.taxonomy.matching import Mine
+from textstrata.core.taxonomy.mining.counting import transposed
+from textstrata.core.taxonomy.mining.lexicon import read_shards, words_by_document
+from textstrata.core.taxonomy.mining.matching import Mine
+from textstrata.core.taxonomy.mining.published import published_topics
+from textstrata.core.taxonomy.mining.refined import refined_topics
+from textstrata.core.taxonomy.mining.tokens import shards_of
+from textstrata.core.taxonomy.mining.workers import Workers, released
 from textstrata.core.taxonomy.packed import Rows
-from textstrata.core.taxonomy.published import published_topics
-from textstrata.core.taxonomy.refined import refined_topics
-from textstrata.core.taxonomy.tokens import shards_of
 from textstrata.core.taxonomy.topics import TopicSet
-from textstrata.core.taxonomy.workers import Workers, released
 
 
 def mine_corpus(

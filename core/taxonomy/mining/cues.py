@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import inner
-from textstrata.core.taxonomy.lexicon import Lexicon
-from textstrata.core.taxonomy.tokens import CLOSING, GAP_BITS, GAP_MASK, SENTENCE
+from textstrata.core.taxonomy.mining.counting import inner
+from textstrata.core.taxonomy.mining.lexicon import Lexicon
+from textstrata.core.taxonomy.mining.tokens import CLOSING, GAP_BITS, GAP_MASK, SENTENCE
 
 WITHIN, NARROWS, WIDENS = 1, 2, 4
 _CUES = {

@@ -3,8 +3,8 @@
 import numpy as np
 
 from textstrata.core.taxonomy.english import PREPOSITIONS, STOP_WORDS
-from textstrata.core.taxonomy.matching import NO_PHRASES, Mine
-from textstrata.core.taxonomy.spans import ANYWHERE, CONTINUES, Grammar
+from textstrata.core.taxonomy.mining.matching import NO_PHRASES, Mine
+from textstrata.core.taxonomy.mining.spans import ANYWHERE, CONTINUES, Grammar
 from textstrata.core.taxonomy.topics import TopicSet
 
 LEAST_TITLES = 3

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Tally, kernel, positions, sum_by_key, take
-from textstrata.core.taxonomy.lexicon import Lexicon
+from textstrata.core.taxonomy.mining.counting import Tally, kernel, positions, sum_by_key, take
+from textstrata.core.taxonomy.mining.lexicon import Lexicon
+from textstrata.core.taxonomy.mining.tokens import GAP_BITS, GAP_MASK, SPACE
 from textstrata.core.taxonomy.packed import BASE, Rows, Strings, offsets_of
-from textstrata.core.taxonomy.tokens import GAP_BITS, GAP_MASK, SPACE
 from textstrata.core.taxonomy.topics import Names
 
 RARE_SHARE = 0.02

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Table, expect, inner, kernel, slot_of, table_of
-from textstrata.core.taxonomy.packed import BASE
-from textstrata.core.taxonomy.tokens import (
+from textstrata.core.taxonomy.mining.counting import Table, expect, inner, kernel, slot_of, table_of
+from textstrata.core.taxonomy.mining.tokens import (
     BRACKET,
     CLOSING,
     DASH,
@@ -17,6 +16,7 @@ from textstrata.core.taxonomy.tokens import (
     PAUSE,
     Shard,
 )
+from textstrata.core.taxonomy.packed import BASE
 
 STARTS, CONTINUES, ENDS, ALONE, IN_COMPOUND, BOUNDARY = (1 << bit for bit in range(6))
 """What a word may do in a phrase. IN_COMPOUND: start or continue one, if hyphenated ("in-context learning")."""

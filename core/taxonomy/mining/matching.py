@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from textstrata.core.taxonomy.counting import Tally, column_counts, merge, renumbered, transposed
-from textstrata.core.taxonomy.cues import cues_in
-from textstrata.core.taxonomy.graph import associate
-from textstrata.core.taxonomy.lexicon import Lexicon
+from textstrata.core.taxonomy.mining.counting import Tally, column_counts, merge, renumbered, transposed
+from textstrata.core.taxonomy.mining.cues import cues_in
+from textstrata.core.taxonomy.mining.graph import associate
+from textstrata.core.taxonomy.mining.lexicon import Lexicon
+from textstrata.core.taxonomy.mining.phrases import count_phrases, match_phrases
+from textstrata.core.taxonomy.mining.spans import Grammar, wanted
+from textstrata.core.taxonomy.mining.spellings import Spellings, name_topics
+from textstrata.core.taxonomy.mining.workers import Workers
 from textstrata.core.taxonomy.packed import Rows, set_aside
-from textstrata.core.taxonomy.phrases import count_phrases, match_phrases
-from textstrata.core.taxonomy.spans import Grammar, wanted
-from textstrata.core.taxonomy.spellings import Spellings, name_topics
 from textstrata.core.taxonomy.topics import TopicSet
-from textstrata.core.taxonomy.workers import Workers
 
 NO_PHRASES = np.zeros(0, np.uint64)
 

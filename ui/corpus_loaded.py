@@ -4,7 +4,6 @@ import streamlit as st
 
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.corpus.report import Reading
-from textstrata.core.corpus.suitability import suits_levels, suits_taxonomy
 from textstrata.core.corpus.workspace import LONGEST_NAME, Entry
 from textstrata.ui import corpus_summary, shell, state, text
 
@@ -25,7 +24,8 @@ def show(key: str, corpus: Corpus | None) -> None:
         text.show(corpus.credit, "caption")
     with st.container(horizontal=True, vertical_alignment="center"):
         corpus_summary.counts(corpus)
-        _onward(corpus)
+        if not shell.onward(corpus):
+            text.show(corpus_summary.suitability(corpus), "caption")
     corpus_summary.levels(corpus)
     notes = shell.workspace().notes(key)
     if len(notes) <= 2:
@@ -48,20 +48,6 @@ def keep(reading: Reading, corpus: Corpus) -> None:
     if entry in before:
         st.toast("You already had these records, so they were opened with their labels and edits.")
     state.choose_corpus(entry.key)
-
-
-def _onward(corpus: Corpus) -> None:
-    """The way to each analysis that the corpus suits."""
-    ways = {
-        "pages/levels.py": ("Find reading levels", suits_levels),
-        "pages/taxonomy.py": ("Build a taxonomy", suits_taxonomy),
-    }
-    suited = {page: label for page, (label, suits) in ways.items() if suits(corpus)}
-    for page, label in suited.items():
-        if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
-            st.switch_page(page)
-    if not suited:
-        text.show(corpus_summary.suitability(corpus), "caption")
 
 
 def _rename(entry: Entry) -> None:

@@ -143,8 +143,9 @@ def _check_levels(draft: _Draft, reading: Reading) -> None:
 
 
 def _may_hold_levels(file: FileReport) -> bool:
-    is_export = {"doi", "year"} & set(file.chosen)
-    return not is_export and bool(set(file.columns) - set(file.chosen.values()))
+    """A teacher's “Year” is a school year."""
+    used = {column for role, column in file.chosen.items() if role != "year"}
+    return "doi" not in file.chosen and bool(set(file.columns) - used)
 
 
 def _not_levels_key(draft: _Draft) -> str:

@@ -7,20 +7,16 @@ from pathlib import Path
 import streamlit as st
 
 from textstrata.core.corpus.model import Corpus
-from textstrata.core.corpus.suitability import suits_levels, suits_taxonomy
+from textstrata.core.corpus.suitability import against_levels, against_taxonomy
 from textstrata.core.corpus.workspace import Workspace, new_visitor_id
 from textstrata.core.errors import InputError
 from textstrata.core.view import SAMPLES, Purpose
 from textstrata.ui import caches, controls, state, text
 from textstrata.ui.server import APP, LOOPBACK
 
-SUITS = {"levels": suits_levels, "taxonomy": suits_taxonomy}
-UNSUITED: dict[Purpose, str] = {
-    "levels": "This corpus does not look like texts to level: that needs running text, in tens of thousands of "
-    "documents at most.",
-    "taxonomy": "This corpus does not look like material for a taxonomy: that needs many titles or abstracts on "
-    "related subjects.",
-}
+OBJECTIONS = {"levels": against_levels, "taxonomy": against_taxonomy}
+MATERIAL = {"levels": "texts to level", "taxonomy": "material for a taxonomy"}
+INVITATIONS = {"levels": "Find reading levels", "taxonomy": "Build a taxonomy"}
 
 
 def enter() -> None:
@@ -55,7 +51,8 @@ def corpus_key(purpose: Purpose | None = None) -> str:
 def open_corpus(purpose: Purpose | None = None) -> tuple[str, Corpus]:
     """Draw the corpus picker and return the corpus. Stops the page if the corpus does not suit `purpose`."""
     key = corpus_key(purpose)
-    names = {entry.key: entry.name for entry in workspace().entries()}
+    elsewhere = {sample for half, sample in SAMPLES.items() if purpose not in (None, half)}
+    names = {entry.key: entry.name for entry in workspace().entries() if entry.key not in elsewhere}
     st.sidebar.selectbox(
         "Corpus",
         list(names),
@@ -68,17 +65,28 @@ def open_corpus(purpose: Purpose | None = None) -> tuple[str, Corpus]:
         _stop_with("The corpus in this link is not here: it was deleted, or the server has another library.")
     with text.progress_bar() as progress:
         corpus = caches.corpus(workspace(), key, progress)
-    if purpose and state.view().get("anyway") != purpose and not SUITS[purpose](corpus):
-        _stop_with(UNSUITED[purpose], anyway=purpose)
+    if purpose and state.view().get("anyway") != purpose and (objection := OBJECTIONS[purpose](corpus)):
+        _stop_with(f"This corpus does not look like {MATERIAL[purpose]}: {objection}.", corpus, purpose)
+    if purpose:
+        st.session_state.last_work = corpus_key(), purpose
     return key, corpus
 
 
-def _stop_with(message: str, anyway: Purpose | None = None) -> None:
+def onward(corpus: Corpus) -> bool:
+    """A button to each analysis that the corpus suits. False if there is none."""
+    suited = [purpose for purpose, objection in OBJECTIONS.items() if not objection(corpus)]
+    for purpose in suited:
+        if st.button(INVITATIONS[purpose], type="primary", icon=":material/arrow_forward:", icon_position="right"):
+            st.switch_page(f"pages/{purpose}.py")
+    return bool(suited)
+
+
+def _stop_with(message: str, corpus: Corpus | None = None, anyway: Purpose | None = None) -> None:
     text.show(message, "note")
     with st.container(horizontal=True):
         st.button(
             "Show the sample instead",
-            type="primary",
+            type="secondary" if corpus is not None and onward(corpus) else "primary",
             on_click=state.reset,
             args=((*state.KEPT_ACROSS_CORPORA, "half"),),
         )

@@ -25,6 +25,8 @@ _NO_ABSTRACT = re.compile(
     r"(?i)\W*(no abstract( is)?( available| provided| found)?|abstract( is)? (not |un)available)"
     r"( for this (article|item|paper|record))?\W*"
 )
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_DATE = rf"^(20\d\d-\d\d-\d\d|\d\d?-({_MONTHS})|({_MONTHS})-\d\d?)$"
 
 
 def clean_titles(column: pa.Array) -> pa.Array:
@@ -75,6 +77,18 @@ def unguarded(column: pa.Array) -> pa.Array:
     data, offsets = string_bytes(column)
     rows = np.flatnonzero(data.take(offsets[:-1], mode="clip") == ord("'")) if len(data) else np.zeros(0, int)
     return _rewritten(column, rows, lambda cell: cell[1:] if re.match("'" + FORMULA_START, cell) else cell)
+
+
+def ranges_from_dates(levels: pa.Array) -> dict[int, str]:
+    """By row, the grade ranges that a spreadsheet took for dates. A range ascends, so either order of day will do."""
+    rows = np.flatnonzero(to_numpy(pc.match_substring_regex(levels, _DATE, ignore_case=True)))
+    ranges = {}
+    for row, cell in zip(rows.tolist(), values_at(levels, rows), strict=True):
+        parts = cell.lower().split("-")[-2:]
+        low, high = sorted(int(part) if part.isdecimal() else _MONTHS.split("|").index(part) + 1 for part in parts)
+        if 0 < low < high <= 13:
+            ranges[row] = f"{low}-{high}"
+    return ranges
 
 
 def years(column: pa.Array) -> np.ndarray:

@@ -22,7 +22,8 @@ _HEADERS = {
     " storytitle passagetitle passagename textname storyname nameofpassage nameoftext nameofstory headline"
     " titles titre titulo titolo titel 标题 题名 篇名",
     "level": "level readinglevel cefr cefrlevel gradelevel grade knownlevel difficulty difficultylevel label levels"
-    " readability band gradeband hsk hsklevel guidedreadinglevel lexileband niveau nivel livello stufe 等级 级别",
+    " readability band gradeband hsk hsklevel guidedreadinglevel lexileband yeargroup keystage"
+    " niveau nivel livello stufe 等级 级别",
     "id": "id docid documentid textid paperid recordid articleid passageid eid ut utuniquewosid utuniqueid lensid"
     " publicationid pui arxivid key uid identifier pmid",
     "group": "group groupid",

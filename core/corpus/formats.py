@@ -22,6 +22,13 @@ _SIGNS = {
     "Web of Science": r"\AFN .*\nVR |(?m:^PT [A-Z] *\n[A-Z][A-Z0-9] )",
     "BibTeX": r"(?m)^[ \t]*@\w+\s*[{(][^,\n]*,\s*[\w-]+\s*=",
 }
+# Each of these would otherwise pass for one long document.
+_UNREAD_EXPORTS = {
+    "an EndNote export": r"\s*%0 \w.*\n%\S ",
+    "a RefWorks export": r"\s*RT [A-Z].*\n[A-Z][A-Z0-9] ",
+    "Scopus's plain text": r"\s*Scopus\s+EXPORT DATE:",
+    "PubMed's summary or abstract text": r"(?s)\s*1[.:] .*\sPMID:\s\d+.*\n2[.:] ",
+}
 _UTF8_PUNCTUATION = re.compile("–|—|’|“|”".encode())
 _HEADER_WORD = re.compile(r'(?i)(?:title|text|abstract|passage|\bti|file|name|level|grade)[ "]{0,3}[,;\t|\n]')
 
@@ -71,6 +78,8 @@ def format_of(file: File) -> str:
         return "Parquet"
     if start.startswith(b"%PDF-") or file.extension == ".pdf":
         return "PDF"
+    if start.startswith(b"\xd0\xcf\x11\xe0") and "EncryptedPackage".encode("utf-16-le") in start:
+        raise UnreadableError("it is encrypted; save a copy without a password")
     if file.extension == ".docx":
         return "Word"
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -93,6 +102,11 @@ def _text_format(file: File, head: str) -> str:
     for format, sign in _SIGNS.items():
         if (re.match if is_table else re.search)(sign, head[:8192]):
             return format
+    for export, sign in _UNREAD_EXPORTS.items():
+        if re.match(sign, head[:8192]):
+            raise UnreadableError(f"it is {export}, which is not read; export it as {_SAVE_AS['.xml']}")
+    if head.startswith("{\\rtf"):
+        raise UnreadableError("it is rich text (RTF); save it as plain text or .docx")
     if re.match(r"(?i)\s*<(!doctype html|html)", head):
         if file.extension in COLLECTION_EXTENSIONS - {".txt"}:
             raise UnreadableError("it is a web page, not an export; download it again")

@@ -1,5 +1,6 @@
 """Taking in the rows of one file after another, with an account of everything that is left out."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
@@ -9,9 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textstrata.core.corpus import cleaning, limits
-from textstrata.core.corpus.arrays import Column, filled, from_numpy, string, string_bytes, strings, to_numpy, whole
-from textstrata.core.corpus.columns import ColumnError, choose_columns, listing
+from textstrata.core.corpus.arrays import (
+    Column,
+    filled,
+    from_numpy,
+    replaced,
+    string,
+    string_bytes,
+    strings,
+    to_numpy,
+    whole,
+)
+from textstrata.core.corpus.columns import ColumnError, choose_columns, listing, roles_in
 from textstrata.core.corpus.delimited import DELIMITED
+from textstrata.core.corpus.files import UnreadableError
 from textstrata.core.corpus.json_records import from_inverted_index
 from textstrata.core.corpus.merging import openings
 from textstrata.core.corpus.report import FileReport, Skipped, counted
@@ -19,6 +31,7 @@ from textstrata.core.corpus.sheets import Batch, Sheet
 from textstrata.core.corpus.stored import TEXTS
 
 _ROLES = ("id", "title", "text", "level", "group", "year", "doi")
+_HEADERS_SOUGHT = 50  # among each batch's rows with a very short text
 _SUMMARY = r"(?i)^\W*((grand |sub)?totals?|sum|average|mean|count|end of \w+|exported \w+|generated \w+)(\s|:|$)"
 
 
@@ -38,6 +51,8 @@ class Gathering:
     def add_sheet(self, name: str, sheet: Sheet, wishes: Mapping[str, str], tick: Callable[[int], None]) -> None:
         chosen, guesses = choose_columns(sheet.sample, wishes)
         columns = sheet.sample.column_names
+        if len(columns) == 1 and len(roles_in(re.split("[,;]", columns[0]))) > 1:
+            raise UnreadableError("each row has all its fields in one cell; split them with Data ▸ Text to Columns")
         if not chosen.keys() & {"text", "title"}:
             raise ColumnError(
                 f"{name}: no column is clearly the text or the title. Its columns are {listing(columns)}. "
@@ -51,6 +66,7 @@ class Gathering:
             if batch.table.num_columns > len(columns):  # in JSON, a field may first appear far down
                 chosen = choose_columns(batch.table.drop_columns(columns), wishes)[0] | chosen
                 columns = batch.table.column_names
+            batch = _with_ranges(batch, chosen["level"]) if "level" in chosen else batch
             self._add_batch(batch, sheet, chosen, row)
             for at, remark in batch.remarks.items():
                 remarks[remark].append(row + at)
@@ -58,6 +74,8 @@ class Gathering:
             tick(row - sheet.first_row)
         notes = [*sheet.notes, *guesses]
         notes += [f"in {_some(sheet.unit, rows)}, {remark}" for remark, rows in remarks.items()]
+        if garbled := _garbled(sheet.sample):
+            notes.append(f"“{garbled}” suggests that its letters were garbled before it was saved; export it again")
         if "text" not in chosen and wishes.get("text") != "":
             notes.append(f"there is no text or abstract column, so only the titles in “{chosen['title']}” were read")
         self.notes += [f"{name}: {note}." for note in notes]
@@ -75,6 +93,7 @@ class Gathering:
         cells = _cells(table, chosen)
         if sheet.format in DELIMITED:
             cells = {role: cleaning.unguarded(column) for role, column in cells.items()}
+            _check_one_header(table, cells["text"], first_row)
         if chosen.get("text") == "abstract_inverted_index":
             cells["text"] = strings(map(from_inverted_index, cells["text"].to_pylist()))
         problems = dict(batch.problems)
@@ -120,6 +139,30 @@ class Gathering:
 
     def where(self, file: int, row: int) -> str:
         return ", ".join(filter(None, self.place(file, row)))
+
+
+def _with_ranges(batch: Batch, column: str) -> Batch:
+    table = batch.table
+    if column not in table.column_names or not (ranges := cleaning.ranges_from_dates(whole(table[column]))):
+        return batch
+    table = table.set_column(table.column_names.index(column), column, replaced(whole(table[column]), ranges))
+    remark = "the level is a date, and was read as the range that spreadsheets turn into it, such as 2-3 for 3 February"
+    return Batch(table, batch.problems, dict.fromkeys(ranges, remark) | dict(batch.remarks))
+
+
+def _check_one_header(table: pa.Table, texts: pa.Array, first_row: int) -> None:
+    """Files that were joined end to end can be read as one only if their columns agree."""
+    lengths = np.diff(string_bytes(texts)[1])
+    rows = np.flatnonzero((lengths > 0) & (lengths < 30))[:_HEADERS_SOUGHT]
+    for at, row in zip(rows, table.take(from_numpy(rows)).to_pylist(), strict=True):
+        if len(roles_in(row.values())) > 2 and any(roles_in([name]) != roles_in([cell]) for name, cell in row.items()):
+            raise UnreadableError(f"row {first_row + at} starts a table with other columns; give each as its own file")
+
+
+def _garbled(sample: pa.Table) -> str:
+    """The first sign of UTF-8 that a spreadsheet opened as Windows-1252, or ""."""
+    cells = (cell or "" for column in sample.columns for cell in column.to_pylist())
+    return next((found[0] for cell in cells if (found := re.search("â€[™œ“”]|Ã[©¨¼¶¤±³]", cell))), "")
 
 
 def _cells(table: pa.Table, chosen: Mapping[str, str]) -> dict[str, pa.Array]:

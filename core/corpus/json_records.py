@@ -46,6 +46,8 @@ def _flat_record(record: Any) -> dict[str, str] | str:
     for name, value in record.items():
         if isinstance(value, str):
             flat[name] = value
+        elif name == "issued" and isinstance(value, dict):  # in CSL JSON and Crossref, {"date-parts": [[2020, 5]]}
+            flat.setdefault("date", next(iter(re.findall(r"\d{4}", str(value))), ""))
         elif isinstance(value, dict):
             if len(value) < 50:
                 flat |= {f"{name}.{inner}": text for inner, text in value.items() if isinstance(text, str)}

@@ -10,20 +10,31 @@ FEWEST_TAXONOMY_RECORDS = 100
 
 
 def suits_levels(corpus: Corpus) -> bool:
-    """It has texts, and either some levels or no sign of being a bibliography."""
-    texts = int(filled(corpus.table["text"]).sum())
-    if not 2 <= texts <= MOST_LEVELLED_TEXTS:
-        return False
-    return bool(filled(corpus.table["level"]).any()) or not _is_dated(corpus)
+    return not against_levels(corpus)
 
 
 def suits_taxonomy(corpus: Corpus) -> bool:
-    """It is a bibliography, or has enough unlevelled records for topics to recur, in a script that spaces its words."""
-    if filled(corpus.table["level"]).any() or len(corpus) < (20 if _is_dated(corpus) else FEWEST_TAXONOMY_RECORDS):
-        return False
+    return not against_taxonomy(corpus)
+
+
+def against_levels(corpus: Corpus) -> str:
+    """Why it does not look like texts to level, or ""."""
+    texts = int(filled(corpus.table["text"]).sum())
+    if not 2 <= texts <= MOST_LEVELLED_TEXTS:
+        return "it has fewer than two texts" if texts < 2 else f"it has more than {MOST_LEVELLED_TEXTS:,} texts"
+    is_bibliography = _is_dated(corpus) and not filled(corpus.table["level"]).any()
+    return "it has years and no levels, as a bibliography does" if is_bibliography else ""
+
+
+def against_taxonomy(corpus: Corpus) -> str:
+    """Why it does not look like material for a taxonomy, or ""."""
+    if filled(corpus.table["level"]).any():
+        return "it has levels, as reading texts do"
+    if len(corpus) < (20 if _is_dated(corpus) else FEWEST_TAXONOMY_RECORDS):
+        return "it has too few records for topics to recur"
     rows = np.linspace(0, len(corpus) - 1, 20).astype(int)
     sample = "".join(text[:200] for name in ("title", "text") for text in values_at(corpus.table[name], rows))
-    return sample.count(" ") > len(sample) / 25
+    return "" if sample.count(" ") > len(sample) / 25 else "its words are not set apart by spaces"
 
 
 def _is_dated(corpus: Corpus) -> bool:

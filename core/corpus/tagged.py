@@ -13,11 +13,15 @@ from textstrata.core.corpus.sheets import Sheet, record_batches
 
 @dataclass(frozen=True)
 class Dialect:
-    """`line` matches a tag and its value. `fields` gives each column's tags, of which the first one present is used."""
+    """`line` matches a tag and its value. `fields` gives each column's tags, of which the first one present is used.
+
+    `stand_in` opens a record that has lost its first line.
+    """
 
     line: re.Pattern[str]
     first_tag: str
     last_tag: str
+    stand_in: str
     fields: dict[str, tuple[str, ...]]
 
 
@@ -31,6 +35,7 @@ DIALECTS = {
         re.compile(r"([A-Z][A-Z0-9])(?:\s{2,3}[-–]|(?<=TY|ER|TI|T1|AB|N2|AU|PY|DO|KW)\s[-–](?!\S))(.*)"),
         "TY",
         "ER",
+        "TY  - GEN",
         _fields(id="ID", title="TI T1 CT BT TT ST", abstract="AB N2", year="PY Y1 DA", doi="DO DI L3 M3 UR")
         | _fields(keywords="KW", notes="N1", source="T2 JF JO"),
     ),
@@ -38,12 +43,14 @@ DIALECTS = {
         re.compile(r"([A-Z][A-Z0-9])(?:\s|$)(.*)"),
         "PT",
         "ER",
+        "PT J",
         _fields(id="UT", title="TI", abstract="AB", year="PY EA", doi="DI", keywords="DE", source="SO"),
     ),
     "MEDLINE": Dialect(
         re.compile(r"([A-Z]{2,4})\s{0,2}[-–](?=\s|$)(.*)"),
         "PMID",
         "",
+        "PMID-",
         _fields(id="PMID", title="TI BTI TT", abstract="AB OAB", year="DP", doi="AID LID", keywords="OT", source="SO"),
     ),
 }
@@ -91,17 +98,25 @@ def _split(stream: Iterable[str], dialect: Dialect) -> Iterator[tuple[list[str],
     """Each record's lines, and whether it was ended, by its closing tag or by the next record."""
     lines: list[str] = []
     edges = (dialect.first_tag, dialect.last_tag or dialect.first_tag)
-    for raw in stream:
-        line = raw.lstrip("\ufeff").rstrip()
-        edge = line.startswith(edges) and dialect.line.match(line)
-        tag = edge[1] if edge else ""
+    for line in _unglued(stream):
+        tagged = (not lines or line.startswith(edges)) and dialect.line.match(line)
+        tag = tagged[1] if tagged else ""
         if lines and (tag in edges or line == dialect.last_tag != ""):
             yield lines, True
             lines = []
+        if not lines and tag in dialect.fields["title"] + dialect.fields["abstract"]:
+            lines = [dialect.stand_in]
         if tag == dialect.first_tag or (lines and line):
             lines.append(line)
     if lines:
         yield lines, False
+
+
+def _unglued(stream: Iterable[str]) -> Iterator[str]:
+    """Files that were joined without a line break have the end of one record and the start of the next on a line."""
+    for raw in stream:
+        line = raw.lstrip("\ufeff").rstrip()
+        yield from re.split(r"\ufeff?(?=TY +- )", line, maxsplit=1) if line.startswith("ER ") else (line,)
 
 
 def _value(name: str, candidates: list[list[str] | str]) -> str:

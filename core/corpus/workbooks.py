@@ -2,17 +2,26 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import IO
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import numpy as np
+import pyarrow as pa
+from python_calamine import CalamineSheet, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
 from textstrata.core.corpus import limits
+from textstrata.core.corpus.arrays import filled, strings
 from textstrata.core.corpus.columns import HEADER_SEARCH_ROWS, choose_columns, find_header
 from textstrata.core.corpus.delimited import header_notes
 from textstrata.core.corpus.files import File, UnreadableError, checked_zip
 from textstrata.core.corpus.sheets import BATCH_ROWS, Batch, Sheet, cell_text, distinct_names, row_batch
+
+TAB_COLUMN = "sheet name"
+LONGEST_SHARED_CELL = 40
+Merges = list[tuple[tuple[int, int], tuple[int, int]]]
 
 
 def read_workbook(file: File) -> tuple[list[Sheet], list[str]]:
@@ -23,7 +32,7 @@ def read_workbook(file: File) -> tuple[list[Sheet], list[str]]:
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     tabs = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     hidden = {each.name for each in tabs if each.visible != SheetVisibleEnum.Visible}
-    sheets = [sheet for each in tabs if (sheet := _sheet(book.get_sheet_by_name(each.name, load_merged_cells=False)))]
+    sheets = [sheet for each in tabs if (sheet := _sheet(*_opened(book, each.name)))]
     if not sheets:
         raise UnreadableError("it has no records")
     chosen = {sheet.tab: choose_columns(sheet.sample, {})[0] for sheet in sheets}
@@ -39,10 +48,22 @@ def read_workbook(file: File) -> tuple[list[Sheet], list[str]]:
     main = max(sheets, key=promise)
     alike = [each for each in sheets if each.tab not in hidden and main_column(each) == main_column(main) != ""]
     used = alike or [main]
+    taken = {name for each in used for name in (*chosen[each.tab], *each.sample.column_names)}
+    if len(used) > 1 and taken.isdisjoint(("level", "doi", TAB_COLUMN)):
+        note = f"if each sheet is a level, choose “{TAB_COLUMN}” as the level column"
+        used = [*map(_with_tab_column, [replace(used[0], notes=(*used[0].notes, note)), *used[1:]])]
     return used, [sheet.tab for sheet in sheets if sheet.tab not in {each.tab for each in used}]
 
 
-def _sheet(tab: CalamineSheet) -> Sheet | None:
+def _opened(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, Merges]:
+    try:
+        tab = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # ods
+        return book.get_sheet_by_name(name, load_merged_cells=False), []
+    return tab, tab.merged_cell_ranges
+
+
+def _sheet(tab: CalamineSheet, merges: Merges) -> Sheet | None:
     if not tab.height:
         return None
     limits.check(tab.width, limits.COLUMNS, f"The sheet {tab.name} has more than {{}} columns")
@@ -53,6 +74,8 @@ def _sheet(tab: CalamineSheet) -> Sheet | None:
     if len(head) == start + has_header:
         return None
     rows = chain(head[start + has_header :], rows)
+    if merges and tab.start:
+        rows = _filled_down(rows, merges, start + has_header, tab.start[1])
 
     def batches() -> Iterator[Batch]:
         while chunk := list(islice(rows, BATCH_ROWS)):
@@ -60,6 +83,36 @@ def _sheet(tab: CalamineSheet) -> Sheet | None:
 
     notes = header_notes(start, has_header)
     return Sheet.of("Excel", batches(), first_row=start + has_header + 1, tab=tab.name, notes=notes, rows=tab.height)
+
+
+def _filled_down(rows: Iterator[list[str]], merges: Merges, first_row: int, first_column: int) -> Iterator[list[str]]:
+    """A short cell that is merged down several records, such as a level, belongs to each of them."""
+    starting = defaultdict(list)
+    for (top, left), (bottom, _) in merges:
+        starting[top].append((left - first_column, bottom))
+    carried: dict[int, tuple[str, int]] = {}
+    for number, row in enumerate(rows, first_row):
+        carried = {column: each for column, each in carried.items() if each[1] >= number}
+        for column, (cell, _) in carried.items() if any(row) else ():
+            row[column] = row[column] or cell
+        for column, bottom in starting.get(number, ()):
+            if 0 <= column < len(row) and len(row[column]) <= LONGEST_SHARED_CELL:
+                carried[column] = row[column], bottom
+        yield row
+
+
+def _with_tab_column(sheet: Sheet) -> Sheet:
+    """Teachers keep a sheet for each level, but sheets may as well be weeks or classes: so it is only offered."""
+
+    def named(table: pa.Table) -> pa.Table:
+        is_used = np.any([filled(column) for column in table.columns], axis=0)
+        return table.append_column(TAB_COLUMN, strings(sheet.tab if each else "" for each in is_used))
+
+    def batches(wanted: Collection[str]) -> Iterator[Batch]:
+        for batch in sheet.batches(wanted):
+            yield replace(batch, table=named(batch.table))
+
+    return replace(sheet, sample=named(sheet.sample), batches=batches)
 
 
 def _check_extent(content: bytes, name: str) -> None:

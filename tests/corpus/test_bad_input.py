@@ -53,11 +53,23 @@ def test_truncated_files(reading, name):
         ("a.csv", "id,title,text,level\n1,a,b,c\n2,d", "cut off"),
         ("a.csv", "<!DOCTYPE html><title>Log in</title>", "web page"),
         ("a.csv", "text\nIt’s fine.\n".encode() * 9 + "Café.\n".encode("cp1252"), "mixture of encodings"),
+        ("a.csv", '"title,text"\n"Cats,They purr."\n', "in one cell"),
+        (
+            "a.csv",
+            "title,text,year\nCats,They purr.,2020\nYear,Title,Text\n2021,Dogs,Bark.\n",
+            "row 3 .* other columns",
+        ),
+        ("a.txt", "%0 Journal Article\n%T Cats\n", "EndNote"),
+        ("a.txt", "RT Journal Article\nT1 Cats\n", "RefWorks"),
+        ("a.txt", "Scopus\nEXPORT DATE: 3 May 2024\n\nLee J.\nCats\n", "Scopus's plain text"),
+        ("a.txt", "1. Nature. 2020.\n\nCats.\n\nPMID: 12\n\n2. Cell. 2021.\n", "PubMed's summary"),
+        ("a.txt", r"{\rtf1\ansi They purr.}", "rich text"),
+        ("a.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("a.doc", "x", "save it as .docx"),
         ("a.json", '[{"text": "a"} {"text": "b"}]', "not valid JSON"),
         ("a.json", "[" * 100_000, "not a readable JSON"),
     ],
-    ids=range(8),
+    ids=range(16),
 )
 def test_causes(reading, name, content, cause):
     with pytest.raises(InputError, match=f"^{name}: .*{cause}"):

@@ -201,3 +201,13 @@ def test_ids_are_made_unique_and_groups_and_partial_levels_kept(rows):
     content = "id,text,level,group\n2,a,b1,g\n,b,B1 ,g\n2,c,?,\n2-2,d,B1,h\n"
     expected = [("2", "B1", "g"), ("2-4", "B1", "g"), ("2-3", "", ""), ("2-2", "B1", "h")]
     assert rows("a.csv", content, "id", "level", "group") == expected
+
+
+@pytest.mark.parametrize("joint", ["TY  - JOUR\n", "\ufeffTY  - JOUR\n", "\n\n"], ids=["glued", "with a BOM", "no TY"])
+def test_ris_files_that_were_joined_carelessly_lose_no_record(rows, joint):
+    content = f"TY  - JOUR\nTI  - Cats\nER  - {joint}TI  - Dogs\nAB  - They bark.\nER  - \n"
+    assert rows("a.ris", content) == [("Cats", ""), ("Dogs", "They bark.")]
+
+
+def test_csl_json_gives_its_year(rows):
+    assert rows("a.json", '[{"title": "Cats", "issued": {"date-parts": [[2020, 5]]}}]', "year") == [(2020,)]

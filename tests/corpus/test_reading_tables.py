@@ -11,6 +11,7 @@ import sys
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 
 from textstrata.core.corpus import delimited
 from textstrata.core.corpus.columns import ColumnError
@@ -256,3 +257,30 @@ def test_reading_csv_and_parquet_loads_no_other_library(tmp_path):
     )
     loaded = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert not {"pandas", "lxml", "rispy", "pypdf", "python_calamine", "requests"} & set(loaded.stdout.split())
+
+
+def test_grade_ranges_that_a_spreadsheet_turned_into_dates(reading):
+    levels = ["2026-02-03", "2026-03-02", "12-Nov", "Sep-10", "K-1", "2026-05-30"]
+    found = reading("a.csv", "text,grade\n" + "".join(f"Text {level},{level}\n" for level in levels))
+    assert found.corpus.column("level") == ["2-3", "2-3", "11-12", "9-10", "K-1", "2026-05-30"]
+    assert "in 4 rows (2, 3, 4, 5), the level is a date" in found.notes[0]
+
+
+def test_a_level_that_is_merged_down_several_rows_belongs_to_each(rows):
+    sink = io.BytesIO()
+    with xlsxwriter.Workbook(sink) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("C3", ["text", "One.", "", "Two.", "Three."])
+        sheet.write("B3", "level")
+        sheet.merge_range("B4:B6", "A1")
+    assert rows("a.xlsx", sink.getvalue(), "text", "level") == [("One.", "A1"), ("Two.", "A1"), ("Three.", "")]
+
+
+def test_the_names_of_sheets_can_be_the_levels(reading, rows, workbook):
+    content = workbook(Easy=[["text"], ["One."], [], ["Two."]], Hard=[["text"], ["Three."]])
+    assert "choose “sheet name”" in reading("a.xlsx", content).notes[0]
+    assert rows("a.xlsx", content, "level", level_column="sheet name") == [("Easy",), ("Easy",), ("Hard",)]
+
+
+def test_letters_that_were_garbled_earlier_are_pointed_out(reading):
+    assert "garbled" in reading("a.csv", "text\nWe don’t go.\n".encode().decode("cp1252")).notes[0]

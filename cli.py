@@ -126,6 +126,9 @@ def taxonomy(arguments: Namespace) -> None:
     from textstrata.core.taxonomy.pipeline import Taxonomist
 
     extension = _check_output(arguments.output, export.EXTENSIONS, arguments)
+    if second := next((word for word in arguments.words if Path(word).suffix and os.access(word, os.F_OK)), None):
+        raise InputError(f"{second}: taxonomy takes one source. Put the files in a folder, or index them together.")
+    arguments.query = " ".join(arguments.words) if arguments.words else arguments.query
     papers_extension = _check_output(arguments.papers, tables.EXTENSIONS, arguments)
     saved = _saved_view(arguments)
     view = saved.view if arguments.settings else saved.view.changed({"query": arguments.query or ""})

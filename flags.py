@@ -52,8 +52,9 @@ def parser() -> ArgumentParser:
     index.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
     taxonomy = command("taxonomy", "build the topic tree for a query")
-    taxonomy.add_argument("files", nargs=1, type=Path, metavar="SOURCE", help="an index, or a file")
-    taxonomy.add_argument("query", nargs="?", metavar="QUERY", help="default: an overview of the whole corpus")
+    taxonomy.add_argument("files", nargs=1, type=Path, metavar="SOURCE", help="an index, a file or a folder")
+    taxonomy.add_argument("words", nargs="*", metavar="QUERY", help="default: an overview of the whole corpus")
+    taxonomy.add_argument("--query", help="the same as QUERY")
     _add_columns(taxonomy)
     _add_output(taxonomy, "a table of edges, or .json, .md, .graphml or .ttl (SKOS)")
     _add_settings(taxonomy, "taxonomy.")
@@ -111,8 +112,9 @@ def _add_settings(command: ArgumentParser, prefix: str | None = None) -> None:
     for name, declared in PARAMETERS.items():
         if prefix and name.startswith(prefix):
             default = "suits the corpus" if declared.default is None else declared.default
+            symbol = name.removeprefix(prefix)
             command.add_argument(
-                f"--{name.removeprefix(prefix).replace('_', '-')}",
+                *dict.fromkeys([f"--{symbol.replace('_', '-')}", f"--{symbol}"]),  # the screens write r_max
                 dest=name,
                 type=_checked(declared),
                 metavar="|".join(declared.choices) or ("N" if declared.kind is int else "X"),

@@ -119,6 +119,14 @@ def test_bad_input_is_named_and_loses_nothing(folder, monkeypatch, capsys, words
     assert {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()} == before
 
 
+def test_a_query_and_flags_as_people_type_them(run, capsys):
+    tree = run("taxonomy", "index", "machine learning", "--r-max", 2)
+    assert run("taxonomy", "index", "machine", "learning", "--r_max", 2) == tree
+    assert run("taxonomy", "index", "--r-max", 2, "--query", "machine learning") == tree
+    assert main(["taxonomy", "papers.parquet", "texts.csv", "machine learning"]) == 1
+    assert "texts.csv: taxonomy takes one source" in capsys.readouterr().err
+
+
 def test_a_meaningless_flag_is_refused(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["levels", "texts.csv", "--beta", "2"])

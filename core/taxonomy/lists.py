@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 
@@ -22,6 +23,9 @@ _INVISIBLE = str.maketrans("", "", "\0\ufeff")
 _PARENT = ("parent", "broader", "broaderterm", "bt", "parenttopic", "parentterm", "parentname", "hypernym", "source")
 _CHILD = ("child", "narrower", "narrowerterm", "nt", "childtopic", "childterm", "childname", "subtopic", "hyponym")
 _TERM = ("term", "terms", "topic", "topics", "keyword", "keywords", "concept", "preflabel", "label", "name", "target")
+_LISTED = ("phrase", "phrases", "keyphrase", "keyphrases", "stopphrase", "stopphrases", "stopwords", "text")
+_BULLET = r"(?:[-*+•–]|\d{1,4}[.)])"
+_ITEM = re.compile(rf"""^(?:{_BULLET}\s+)?(["']?)(.*?)\1[,;]?$""")
 
 
 def distinct_terms(terms: Iterable[str]) -> tuple[str, ...]:
@@ -29,6 +33,14 @@ def distinct_terms(terms: Iterable[str]) -> tuple[str, ...]:
     found = tuple(dict.fromkeys(name for term in terms if (name := tidy_name(term))))
     limits.check(len(found), MOST_TERMS, "The list has more than {} terms")
     return found
+
+
+def typed_terms(lines: Iterable[str]) -> tuple[str, ...]:
+    """The terms of a list as people write one: with bullets, numbers and headings, or all on one line."""
+    items = [line.strip() for line in lines if line.strip() and not re.match(r"\s*#+ ", line)]
+    if len(items) == 1:
+        items = re.split(";" if ";" in items[0] else ",", items[0])
+    return distinct_terms(_ITEM.sub(r"\2", item.strip()) for item in items)
 
 
 def hierarchy_terms(hierarchy: Sequence[tuple[str, str]]) -> tuple[str, tuple[str, ...]]:
@@ -41,13 +53,19 @@ def hierarchy_terms(hierarchy: Sequence[tuple[str, str]]) -> tuple[str, tuple[st
 
 
 def read_terms(source: Source) -> tuple[str, ...]:
-    """A term a line. From a table, the column headed "term" or the like, or else the first."""
+    """A term a line. From a table, the column headed "term" or the like, or else its only row or first names."""
     with ExitStack() as closing:
         file = _only_file(source, closing)
         rows = _rows(file, by_line=file.extension not in (".csv", ".tsv", ".tab"))
-        is_table = file.extension not in ("", ".txt", ".text", ".md")
-    start, columns = _header(rows, _CHILD + _TERM) if is_table else (0, [])
-    terms = distinct_terms(row[columns[0]] if columns else next(filter(None, row)) for row in rows[start:])
+    if file.extension in ("", ".txt", ".text", ".md") and not any(len(row) > 1 for row in rows):
+        terms = typed_terms(row[0] for row in rows)
+    else:
+        start, columns = _header(rows, _CHILD + _TERM + _LISTED)
+        if columns:
+            terms = distinct_terms(row[columns[0]] for row in rows[start:])
+        else:
+            names = [[cell for cell in row if cell and not cell.isdecimal()] or [max(row)] for row in rows]
+            terms = distinct_terms(names[0] if len(names) == 1 else (row[0] for row in names))
     if not terms:
         raise InputError(f"{file.name}: it has no terms.")
     return terms
@@ -58,7 +76,7 @@ def read_hierarchy(source: Source) -> tuple[tuple[str, str], ...]:
     with ExitStack() as closing:
         file = _only_file(source, closing)
         rows = _rows(file, by_line=False)
-    for headers in ((_PARENT, _CHILD + _TERM), (_TERM, _CHILD)):
+    for headers in ((_PARENT, _CHILD + _TERM), (_TERM, _CHILD), (("parents", "category"), ("children", "subcategory"))):
         start, columns = _header(rows, *headers)
         if columns:
             break
@@ -88,7 +106,7 @@ def _rows(file: File, *, by_line: bool) -> list[list[str]]:
     with failures_named(file):
         with file.open() as stream:
             limits.check(len(stream.read(LARGEST_FILE + 1)), LARGEST_FILE, "It has more than {} bytes")
-        format = format_of(file)
+        format = "thesaurus (RDF)" if file.extension in (".ttl", ".rdf", ".owl") else format_of(file)
         if format in ("Excel", "Parquet", "JSON"):
             sheet = sheets_in(file, format)[0]
             names = sheet.sample.column_names
@@ -98,7 +116,9 @@ def _rows(file: File, *, by_line: bool) -> list[list[str]]:
         elif format not in ("CSV", "Text", "Markdown"):
             raise UnreadableError(f"it is a {format} file; save the list as text, CSV or xlsx")
         elif by_line:
-            rows = [[line] for line in file.read_text().split("\n")]
+            # Word puts a tab after a bullet; any other tab separates columns.
+            lines = re.sub(rf"(?m)^[ \t]*{_BULLET}\t", "", file.read_text()).split("\n")
+            rows = [line.strip().split("\t") for line in lines]
         else:
             rows = _delimited(file.read_text())
     rows = [[cell.translate(_INVISIBLE).strip() for cell in row] for row in rows]

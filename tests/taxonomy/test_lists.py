@@ -31,12 +31,13 @@ def workbook(rows):
         f"sep=;\nparent,child\n{ROWS}".replace(",", ";").encode("cp1252"),
         f"Our thesaurus\n\nbroader,narrower\n{ROWS}".replace(",", "\t").encode("utf-16"),
         "note,Term,Broader term\n,birds,\nx,sea birds,birds\n,crème owls,birds\n,gulls,sea birds".encode(),
+        f"Category,Subcategory\n{ROWS}".encode(),
         ROWS.encode(),
         "sea birds,birds\ncrème owls,birds\ngulls,sea birds".encode(),
         workbook([("parent", "child"), *PAIRS]),
         workbook(PAIRS),
     ],
-    ids=["clean", "untidy", "semicolons", "titled", "thesaurus", "no header", "child first", "xlsx", "bare xlsx"],
+    ids=["clean", "untidy", "sep", "titled", "thesaurus", "category", "no header", "child first", "xlsx", "bare xlsx"],
 )
 def test_a_hierarchy_reads_the_same_however_it_was_saved(content):
     assert read_hierarchy(Upload("own.xlsx" if content.startswith(b"PK") else "own.csv", content)) == PAIRS
@@ -86,3 +87,22 @@ def test_a_hierarchy_gives_its_root_and_terms():
     assert hierarchy_terms(PAIRS) == ("birds", ("sea birds", "crème owls", "gulls"))
     assert hierarchy_terms([("a", "b"), ("c", "d")]) == ("", ("a", "c", "b", "d"))
     assert hierarchy_terms([("a", "b"), ("", "c")]) == ("", ("a", "b", "c"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("own.md", "# Mine\n\n- sea birds\n* 3D owls\n"),
+        ("own.txt", "1.\tsea birds\n2) 3D owls\n"),
+        ("own.txt", "sea birds, 3D owls"),
+        ("own.txt", '"sea birds",\n"3D owls",\n'),
+        ("own.txt", "term\tcount\nsea birds\t3\n3D owls\t4\n"),
+        ("own.csv", "sea birds,3D owls\n"),
+        ("own.csv", "1,sea birds\n2,3D owls\n"),
+        ("own.csv", "Stop phrases\nsea birds\n3D owls\n"),
+        ("own.json", '["sea birds", "3D owls"]'),
+    ],
+    ids=["bullets", "numbers", "one line", "quoted", "tabs", "one row", "numbered rows", "headed", "json"],
+)
+def test_what_surrounds_a_term_is_no_part_of_it(name, content):
+    assert read_terms(Upload(name, content.encode())) == ("sea birds", "3D owls")

@@ -15,7 +15,7 @@ from textstrata.ui.levels import charts, markup, pasting, scrolling
 from textstrata.ui.levels.labelling import first_steps, labelling_tab
 from textstrata.ui.levels.panel import panel
 from textstrata.ui.levels.scale import scale_tab
-from textstrata.ui.levels.scene import GRAPH_NAMES, level_scene
+from textstrata.ui.levels.scene import GRAPH_BUTTONS, level_scene
 from textstrata.ui.levels.screen import open_usable_screen, sidebar
 from textstrata.ui.levels.table import export_tab, table_tab
 from textstrata.ui.levels.trust import trust_tab
@@ -61,7 +61,7 @@ with picture:
         on_round=lambda round: state.change({"round": round}),
     )
     if not state.presenting():
-        controls.choice("graph", GRAPH_NAMES)
+        controls.choice("graph", GRAPH_BUTTONS)
 
 with st.sidebar:
     pin_button("levels")

@@ -7,6 +7,8 @@ from textstrata.core.errors import InputError
 from textstrata.core.view import View
 from textstrata.ui import controls, shell, state, text
 
+MENU_HEIGHT = 250  # pixels; the browser opens the menu up or down by the room that it takes before its content arrives
+
 
 def show() -> None:
     with st.sidebar.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -19,6 +21,8 @@ def show() -> None:
     if share.open:
         with share, text.errors_shown():
             _share_menu(state.view(), shell.workspace())
+    else:
+        share.space(MENU_HEIGHT)
 
 
 def _share_menu(view: View, workspace: Workspace) -> None:
@@ -38,7 +42,7 @@ def _share_menu(view: View, workspace: Workspace) -> None:
     st.download_button(
         "Settings (JSON)", saved.to_bytes(), "settings.json", "application/json", on_click="ignore", width="stretch"
     )
-    text.show("Reproduces this view, with your labels and edits: textstrata report --settings settings.json", "caption")
+    text.show("This view with your labels and edits, for the command line's --settings.", "caption")
     controls.choice("image", {"png": "PNG", "svg": "SVG"}, labelled=True)
     private = " It also opens your workspace, so whoever has it can see and change your corpora." * shell.is_shared()
     text.show(f"The address in your browser is a link to this picture.{private}", "caption")

@@ -23,6 +23,7 @@ def arrive(page: str) -> None:
         st.session_state.page, st.session_state.arriving = page, True
     entrances = st.session_state.setdefault("entrances", {})
     if (context := get_script_run_ctx()) and context.is_history_navigation:
+        st.session_state.pop("last_work", None)
         # A change of page leaves a bare address in the history, which stands for the view that it was entered with.
         replace(_from_link(st.query_params.to_dict()) if st.query_params else entrances.get(page, view()))
     elif is_arriving():

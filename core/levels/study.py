@@ -94,8 +94,9 @@ class LevelStudy:
             return f"With fewer than two levels known, the {total:,} texts are ordered by difficulty."
         if known == total:
             return f"All {self.size:,} texts have a known level, so there is nothing left to predict."
-        opening = f"From {known:,} known levels, {total - known:,} more were predicted"
-        if len(self.hidden) == total - known:
+        verb = "were" if total - known > 1 else "was"
+        opening = f"From {known:,} known levels, {total - known:,} more {verb} predicted"
+        if len(self.hidden) == total - known > 1:
             opening = f"From {known:,} known levels, {total - known:,} held-back ones were predicted"
         if self.borrowed:
             opening = f"Your {self.size:,} texts were levelled against {self.borrowed:,} from another corpus"

@@ -49,6 +49,13 @@ def find_topic(taxonomy: Taxonomy, key: str) -> Topic | None:
     return next((topic for topic in taxonomy.topics if topic.key == key), None)
 
 
+def next_to(taxonomy: Taxonomy, topic: Topic) -> str | None:
+    """Where to go on when a topic is gone: the next under the same parent, else the one before, else the parent."""
+    siblings = [each.key for each in taxonomy.topics if each.parent == topic.parent]
+    at = siblings.index(topic.key)
+    return next(iter(siblings[at + 1 :] or siblings[:at][-1:]), topic.parent)
+
+
 def path_to(taxonomy: Taxonomy, topic: Topic) -> list[Topic]:
     """Its ancestors, from the top level down."""
     path = [topic]

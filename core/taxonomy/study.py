@@ -50,6 +50,11 @@ def unedited_taxonomy(taxonomist: Taxonomist, view: View, curation: Curation = U
     settings, query = view.settings(TaxonomySettings), query_of(taxonomist, view, curation)
     if uses_terms(view, curation):
         return taxonomist.build([*trail_of(view), query][0], settings, terms=curation.terms)
+    renamed = [edit for edit in curation.edits if edit.kind == "rename"]
+    if keys := [edit.topic for edit in renamed if normalise(edit.target_label) == normalise(query) and query.strip()]:
+        mined = taxonomist.index.topics(settings.method)
+        if mined.find(query) is None and (found := mined.find(keys[-1])) is not None:
+            query = mined.labels[found]  # a topic also answers to the name that the user gave it
     return taxonomist.build(query, settings, stop_phrases=curation.stop_phrases)
 
 

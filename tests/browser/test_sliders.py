@@ -49,8 +49,8 @@ def test_every_graph_and_round_is_drawn_and_downloads(visit, address):
     page = visit(f"{address}/?levels.method=published")
     seen = {pixels(page)}
     for name in ("Gc", "Gsur", "Glex", "Gsyn", "Gl"):
-        page.get_by_text(name, exact=True).click()
-        page.get_by_text(f"{name}: ").wait_for()
+        page.locator(".st-key-graph").get_by_text(f"{name}: ").click()
+        page.locator(".ts-graph").get_by_text(f"{name}: ").wait_for()
         seen.add(pixels(page))
     page.get_by_label("Round", exact=True).press("Home")
     page.wait_for_url("**round=0**")

@@ -166,8 +166,8 @@ def test_a_link_to_a_corpus_that_is_gone_says_so():
     assert "is not here" in page(visit(corpus="0" * 16))
 
 
-def test_presenting_hides_the_pin():
-    assert "Pin this setting" not in [each.label for each in visit(present="1").button]
+def test_a_presenter_can_pin():
+    assert "Pin this setting" in [each.label for each in visit(present="1").button]
 
 
 SMALL = {

@@ -157,3 +157,10 @@ def test_held_back_levels_are_named_and_one_click_uses_them():
     app = visit(tab="Export")
     assert "116 held-back ones were predicted" in page(app)
     assert "All 168 texts have a known level" in page(press(app, "Use every known level"))
+
+
+def test_an_unlikely_level_is_queried_beside_its_text():
+    at = next(at for at, record in enumerate(RECORDS) if at % 2 and record["level"] == samples.LEVELS[0])
+    app = visit(corpus=partly_labelled(), text=f"t{at}")
+    assert "Check this level" in page(box(app, "Level").select(samples.LEVELS[-1]).run())
+    assert "Check this level" not in page(box(app, "Level").select(samples.LEVELS[0]).run())

@@ -10,6 +10,7 @@ from textstrata.core.corpus import samples
 from textstrata.core.corpus.model import Corpus
 from textstrata.core.corpus.workspace import Workspace
 from textstrata.core.taxonomy.curation import Curation, Edit
+from textstrata.core.taxonomy.words import normalise
 
 APP = str(Path(__file__).parents[2] / "app.py")
 PANELS = ["Papers", "Context", "Edit", "Funnel", "Your lists"]
@@ -163,3 +164,29 @@ def test_reading_levels_colour_the_tree_and_order_the_papers():
 def test_a_corpus_without_topics_says_so():
     key = Workspace.default().add(Corpus.from_records([{"title": "One"}, {"title": "Two"}])).key
     assert "has no topics" in words(visit(corpus=key, anyway="taxonomy"))
+
+
+def test_hiding_goes_on_to_the_next_topic_beside_it():
+    branches = [key for key, (_, parent) in tree(visit()).items() if parent is None]
+    app = visit(topic_panel="Edit", topic=branches[-2])
+    assert component(press(app, "Hide with"), "tree")["selected"] == branches[-1]
+    assert component(press(app, "Hide with"), "tree")["selected"] == branches[-3]
+
+
+def test_a_renamed_topic_answers_to_its_new_name():
+    before = tree(visit())
+    store(Curation((Edit("rename", " ".join(normalise("machine learning")), "ML", target_label="Zzz things"),)))
+    assert tree(visit(query="zzz things")) == before
+
+
+def test_a_bibliography_leads_from_reading_levels_to_its_taxonomy():
+    key = Workspace.default().add(Corpus(samples.papers().table.slice(0, 400))).key
+    app = run(visit(corpus=key, query="").switch_page("pages/levels.py"))
+    assert "it has years and no levels" in words(app)
+    assert tree(press(app, "Build a taxonomy"))
+
+
+def test_compare_opens_on_the_half_that_the_user_comes_from():
+    app = visit()
+    app.session_state.arriving = True  # AppTest changes page without app.py
+    assert component(run(app.switch_page("pages/compare.py")), "tree")

@@ -17,6 +17,14 @@ TABS = ("Side by side", "Sweeps", "Step by step")
 
 
 def chosen() -> Purpose:
+    """The half that the user comes from, if they have just worked on this corpus. Otherwise that of the view."""
+    key, half = st.session_state.get("last_work", (None, None))
+    if state.is_arriving() and key == shell.corpus_key() and half != _of_view():
+        state.change({"half": half})
+    return _of_view()
+
+
+def _of_view() -> Purpose:
     """The view's half, or else the one that the corpus suits. Labels given in the dashboard count, too."""
     half, key, workspace = state.view().get("half"), shell.corpus_key(), shell.workspace()
     if half in NAMES:

@@ -54,6 +54,8 @@ def _grid(study: LevelStudy) -> None:
         )
     across, up = Sweep("levels.beta", grid.betas, settings.beta), Sweep("levels.k", grid.ks, settings.k)
     text.show(grid_finding(grid, across, up) + parts.MEANINGLESS * study.corpus.synthetic, "finding")
+    if settings.method == "refined" and not grid.accuracy.gaps.any():
+        text.show("The refined method leans on each text's own wording. Choose Published, which has only the graph.")
     title = "Match with the model's labels" if study.corpus.synthetic else "Cross-validated accuracy"
     chart = charts.heat_maps([charts.Panel(title, grid.accuracy)], across, up)
     clickable(chart, "accuracy-by-beta-and-k", grid_cells(across, up))

@@ -66,18 +66,17 @@ def unpin(half: Purpose) -> None:
 
 
 def pin_button(half: Purpose) -> None:
-    """Pins the current setting for the Compare screen. It draws nothing in the presentation view."""
-    if not state.presenting():
-        pair = Pair.of(state.view(), half)
-        is_pinned = pair.pinned and not pair.differing
-        st.button(
-            "Pinned" if is_pinned else "Pin this setting",
-            icon=":material/keep:",
-            help="Keep this setting, to see it beside another on the Compare screen.",
-            disabled=is_pinned,
-            on_click=pin,
-            args=(half,),
-        )
+    """Pins the current setting for the Compare screen."""
+    pair = Pair.of(state.view(), half)
+    is_pinned = pair.pinned and not pair.differing
+    st.button(
+        "Pinned" if is_pinned else "Pin this setting",
+        icon=":material/keep:",
+        help="Keep this setting, to see it beside another on the Compare screen.",
+        disabled=is_pinned,
+        on_click=pin,
+        args=(half,),
+    )
 
 
 def heading(pair: Pair, finding: str) -> None:

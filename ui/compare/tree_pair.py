@@ -1,7 +1,5 @@
 """Two trees side by side, with the topics added, removed and moved."""
 
-from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 
 import streamlit as st
@@ -11,7 +9,7 @@ from textstrata.core.taxonomy.differences import TreeChanges, tree_changes
 from textstrata.core.taxonomy.errors import NoTree
 from textstrata.core.taxonomy.pipeline import Taxonomist
 from textstrata.core.taxonomy.settings import TaxonomySettings
-from textstrata.core.taxonomy.study import counted, curated_taxonomy, finding
+from textstrata.core.taxonomy.study import curated_taxonomy, finding
 from textstrata.core.taxonomy.tree import Taxonomy
 from textstrata.core.view import View
 from textstrata.ui import components, state, text
@@ -19,8 +17,6 @@ from textstrata.ui.compare import parts, pins
 from textstrata.ui.taxonomy import pictures
 from textstrata.ui.taxonomy.headline import fixes
 from textstrata.ui.taxonomy.screen import select
-
-BADGES = {"added": "+ added", "removed": "− removed", "moved": "→ moved"}
 
 
 def show(key: str, taxonomist: Taxonomist, curation: Curation) -> None:
@@ -55,19 +51,12 @@ def show(key: str, taxonomist: Taxonomist, curation: Curation) -> None:
                 identity=f"{key} {tree.root} {side}",
                 selected=state.view().get("topic"),
                 height="max(280px, 100vh - 450px)",
-                badges=badges(tree, changes),
+                badges=pictures.change_badges(tree, changes),
             )
             components.tree(outline, key=f"tree-{side}", on_select=select)
             text.show(finding(tree), "caption")
     if isinstance(before, Taxonomy) and isinstance(after, Taxonomy) and any(changes.by_kind().values()):
         _changed_topics(before, after, changes)
-
-
-def badges(tree: Taxonomy, changes: TreeChanges) -> Mapping[str, str]:
-    """An unchanged branch says how much changed under it, as it may be collapsed."""
-    marks = {key: BADGES[kind] for kind, keys in changes.by_kind().items() for key in keys if key in tree.branches}
-    inside = Counter(tree.branches[key] for key in marks)
-    return {branch: f"{counted(count, 'change')} inside" for branch, count in inside.items()} | marks
 
 
 def _changed_topics(before: Taxonomy, after: Taxonomy, changes: TreeChanges) -> None:
@@ -80,7 +69,7 @@ def _changed_topics(before: Taxonomy, after: Taxonomy, changes: TreeChanges) -> 
     keys = sorted(kinds, key=lambda key: -len(topics[key].documents))
     columns = {
         "Topic": [topics[key].label for key in keys],
-        "Change": [BADGES[kinds[key]] for key in keys],
+        "Change": [pictures.BADGES[kinds[key]] for key in keys],
         "Parent on the left": [old.get(key, "") for key in keys],
         "Parent on the right": [new.get(key, "") for key in keys],
         "Papers": [len(topics[key].documents) for key in keys],

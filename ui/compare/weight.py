@@ -37,6 +37,7 @@ def show(tree: Taxonomy) -> None:
     partners = _partners(tree, key)
     other = other if other in partners else partners[0]
     weights = {each: tree.reasons.weight(key, each) for each in [*partners[:PARTNERS], other]}
+    weights = {each: weight for each, weight in weights.items() if weight.count or each == other}
     with st.container(horizontal=True):
         _picker("Topic", "topic", key, labels, {"other": None})
         _picker("Other topic", "other", other, {each: labels[each] for each in partners}, {"topic": key})
@@ -122,7 +123,7 @@ def _bars(weights: Mapping[str, PairWeight], labels: Mapping[str, str], chosen: 
     names = [literal(labels[key][:LABEL_LENGTH] + "…" * (len(labels[key]) > LABEL_LENGTH)) for key in weights]
     at = list(weights).index(chosen)
     names[at] = f"<b>{names[at]}</b>"
-    places = list(range(len(names)))
+    places, rows = list(range(len(names))), max(len(names), PARTNERS)
     traces = [
         {
             "type": "bar",
@@ -142,7 +143,7 @@ def _bars(weights: Mapping[str, PairWeight], labels: Mapping[str, str], chosen: 
         barmode="stack",
         bargap=0.35,
         xaxis=axis("Weight of the topic's strongest links", rangemode="nonnegative"),
-        yaxis=axis(tickvals=places, ticktext=names, range=[len(names) - 0.5, -0.5], showgrid=False, zeroline=False),
+        yaxis=axis(tickvals=places, ticktext=names, range=[rows - 0.5, -0.5], showgrid=False, zeroline=False),
         shapes=[behind | {"fillcolor": "rgba(136, 148, 160, 0.22)", "line": {"width": 0}}],
         showlegend=True,
         legend=LEGEND | {"traceorder": "normal"},

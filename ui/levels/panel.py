@@ -8,6 +8,7 @@ import streamlit as st
 
 from textstrata.core.levels.explanation import Explanation
 from textstrata.core.levels.highlights import highlight, long_sentence
+from textstrata.core.levels.suspects import find_suspects
 from textstrata.ui import components, controls, text
 from textstrata.ui.levels import markup, pasting
 from textstrata.ui.levels.items import show_items
@@ -49,7 +50,12 @@ def _verdict(screen: LevelScreen, found: Explanation) -> str:
     study, row, rank = screen.study, found.row, found.predicted
     names, title = study.given.names, "The text you pasted" if row is None else screen.name(row)
     if row is not None and study.levelling.labels.known[row]:
-        return markup.verdict(title, names[rank], _source(screen, row), screen.colours[rank])
+        doubts = "".join(
+            markup.caption(f"Check this level: its wording and neighbours point to {names[suspect.suggested]}.")
+            for suspect in find_suspects(study, screen.corrections.confirmed)
+            if suspect.row == row
+        )
+        return markup.verdict(title, names[rank], _source(screen, row), screen.colours[rank]) + doubts
     if not found.values["words"]:
         return markup.verdict(title, "Cannot tell", "it has no words")
     if not study.is_levelled:

@@ -20,6 +20,14 @@ KNOWN, UNSURE, FLAGGED = 1, 2, 4
 MOST_LINKS = 150_000
 TITLE_LENGTH = 70
 GRAPH_NAMES = {"merged": "Merged", "coupled": "Gc", "sur": "Gsur", "lex": "Glex", "syn": "Gsyn", "linguistic": "Gl"}
+GRAPH_BUTTONS = {
+    "merged": "Merged",
+    "coupled": "Gc: vocabulary",
+    "sur": "Gsur: length",
+    "lex": "Glex: words",
+    "syn": "Gsyn: grammar",
+    "linguistic": "Gl: structure",
+}
 GRAPH_MEANINGS = {
     "merged": "vocabulary and sentence structure, blended by β",
     "coupled": "vocabulary: Gsur, Glex and Gsyn merged",

@@ -65,7 +65,7 @@ def _levels(page: Page, results: LevelResults, view: View) -> str:
             tag("p", each.finding()) + page.component("graph", level_scene(nodes, each, graph, changed=changes.changed))
             for each in (results.pinned, study)
         ]
-        parts.append(_comparison(changes.summary(), sides))
+        parts.append(_comparison(changes.summary(), sides, results.pinned.levelling.settings, study.levelling.settings))
     pinned = results.pinned.levelling.settings if results.pinned else None
     return "".join([*parts, _settings(study.levelling.settings, pinned), _credit(study.corpus)])
 
@@ -86,24 +86,23 @@ def _taxonomy(page: Page, results: TaxonomyResults, view: View) -> str:
     outline = pictures.outline(tree, identity="report", selected=view.get("topic"), colouring=colouring)
     if view.value("tree") == "graph":
         drawing = pictures.topic_graph(tree, identity="report", selected=view.get("topic"), colouring=colouring)
-        beside = page.component("network", drawing)
+        beside, zoom = page.component("network", drawing), "scroll to zoom"
     else:
-        beside = page.chart(pictures.icicle(tree, colouring=colouring), "icicle")
+        beside, zoom = page.chart(pictures.icicle(tree, colouring=colouring), "icicle"), "click a block to zoom"
     parts = [
         tag("h2", f"Taxonomy: {tree.root}"),
         tag("p", finding(tree), "finding"),
-        tag("p", "Each number counts the documents that name the topic. Click a topic for some of them.", "caption"),
+        tag("p", f"Each number counts the documents that name the topic. Click a topic for titles; {zoom}.", "caption"),
         *(tag("p", note, "note") for note in tree.notes),
         columns(page.component("tree", outline, _topic_details(tree, results.corpus)), beside),
     ]
     if results.pinned:
         changes = tree_changes(results.pinned, tree)
-        badges = {key: mark for mark, keys in changes.by_kind().items() for key in keys}
-        sides = [
-            tag("p", finding(each)) + page.component("tree", pictures.outline(each, identity="pin", badges=badges))
-            for each in (results.pinned, tree)
-        ]
-        parts.append(_comparison(changes.summary(), sides))
+        sides = []
+        for each in results.pinned, tree:
+            marked = pictures.outline(each, identity="pin", badges=pictures.change_badges(each, changes))
+            sides.append(tag("p", finding(each)) + page.component("tree", marked))
+        parts.append(_comparison(changes.summary(), sides, results.pinned.settings, tree.settings))
     settings = _settings(tree.settings, results.pinned.settings if results.pinned else None)
     return "".join([*parts, settings, _credit(results.corpus)])
 
@@ -118,8 +117,16 @@ def _topic_details(tree: Taxonomy, corpus: Corpus) -> dict[str, str]:
     return details
 
 
-def _comparison(summary: str, sides: list[str]) -> str:
-    headed = (tag("h4", name) + side for name, side in zip(("Pinned", "Current"), sides, strict=True))
+def _comparison(summary: str, sides: list[str], pinned: Settings, current: Settings) -> str:
+    def title(side: str, settings: Settings) -> str:
+        differences = ", ".join(
+            f"{declared.symbol} = {getattr(settings, name)}"
+            for name, declared in settings.parameters().items()
+            if getattr(pinned, name) != getattr(current, name)
+        )
+        return tag("h4", f"{side}: {differences}" if differences else side)
+
+    headed = title("Pinned", pinned) + sides[0], title("Current", current) + sides[1]
     return tag("h3", "Against the pinned settings") + tag("p", summary.capitalize(), "finding") + columns(*headed)
 
 

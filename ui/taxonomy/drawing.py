@@ -8,7 +8,7 @@ import streamlit as st
 from textstrata.core.taxonomy.browsing import find_topic
 from textstrata.core.taxonomy.curation import Edit
 from textstrata.core.topic_levels import can_be_levelled
-from textstrata.ui import components, controls, state
+from textstrata.ui import components, controls, state, text
 from textstrata.ui.taxonomy import pictures
 from textstrata.ui.taxonomy.screen import TaxonomyScreen, select
 
@@ -42,6 +42,8 @@ def picture(screen: TaxonomyScreen) -> None:
                 entry = '<span><i style="background: {1}"></i>{0}</span>'
                 entries = "".join(entry.format(escape(name), colour) for name, colour in colouring.legend)
                 st.html(f'<div class="ts-legend">{entries}</div>')
+            else:
+                text.show("Click a block to zoom in and read the names under it.", "caption")
     else:
         drawing = pictures.topic_graph(
             taxonomy, identity=identity, selected=selected, height=GRAPH_HEIGHT, colouring=colouring

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
-from textstrata.core.taxonomy.browsing import subtopics
+from textstrata.core.taxonomy.browsing import next_to, subtopics
 from textstrata.core.taxonomy.curation import Edit
 from textstrata.core.taxonomy.editing import renaming, root_key
 from textstrata.ui import components, controls, text
@@ -42,8 +42,8 @@ def editor(screen: TaxonomyScreen) -> None:
             _picker("Merge into", others, merge)
         with st.container(horizontal=True):
             for label, kind in [("Hide", "hide"), *[("Hide with its subtopics", "prune")] * bool(below)]:
-                edit = Edit(kind, topic.key, topic.label)
-                st.button(label, icon=":material/visibility_off:", on_click=screen.edit, args=(edit, topic.parent))
+                args = Edit(kind, topic.key, topic.label), next_to(taxonomy, topic)
+                st.button(label, icon=":material/visibility_off:", on_click=screen.edit, args=args)
         text.show("You can also drag a topic onto its new parent. Edits hold in every tree of this corpus.", "caption")
         _history(screen)
 

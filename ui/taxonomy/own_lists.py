@@ -7,7 +7,7 @@ from dataclasses import replace
 import streamlit as st
 
 from textstrata.core.corpus.files import Upload
-from textstrata.core.taxonomy.lists import LARGEST_FILE, distinct_terms, hierarchy_terms, read_hierarchy, read_terms
+from textstrata.core.taxonomy.lists import LARGEST_FILE, hierarchy_terms, read_hierarchy, read_terms, typed_terms
 from textstrata.core.taxonomy.reference import matches, reference_for, score_against
 from textstrata.core.taxonomy.study import counted, rerooted, uses_terms
 from textstrata.core.taxonomy.tree import Taxonomy
@@ -54,7 +54,7 @@ def _terms(screen: TaxonomyScreen) -> None:
 
     def arrange() -> None:
         with refusals():
-            _arrange(screen, distinct_terms(st.session_state.terms_typed.split("\n")))
+            _arrange(screen, typed_terms(st.session_state.terms_typed.split("\n")))
 
     def load(upload: Upload) -> None:
         st.session_state.terms_typed = "\n".join(read_terms(upload))

@@ -17,6 +17,7 @@ STEPS = {
     "k_min": "it meets (shares a paper with) at least k_min other topics",
     "s_min": "it has at least s_min such meetings in all",
     "Leading and distinct": "among the most relevant, and no near copy of another",
+    "Sound": "unlikely to be filler, or a stray from another subject",
     "In the tree": "at most this many of the best; in the refined method, only with a convincing parent",
 }
 

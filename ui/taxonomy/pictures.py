@@ -1,5 +1,6 @@
 """Three pictures of one taxonomy: an outline for the tree component, an icicle and the topic graph."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,9 @@ import numpy as np
 from plotly.colors import hex_to_rgb, unlabel_rgb
 from plotly.graph_objects import Figure
 
+from textstrata.core.taxonomy.differences import TreeChanges
 from textstrata.core.taxonomy.positions import block_shares, positions, strongest_links
+from textstrata.core.taxonomy.study import counted
 from textstrata.core.taxonomy.tree import Taxonomy
 from textstrata.ui.figures import figure, literal
 from textstrata.ui.networks import network
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 
 ROOT_ID = " root"  # no topic's key starts with a space
 ROOT_COLOUR = "#56626e"
+BADGES = {"added": "+ added", "removed": "− removed", "moved": "→ moved"}
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,13 @@ def outline(
     frame = {"identity": identity, "root": taxonomy.root, "selected": selected, "height": height}
     # Streamlit imports pandas, half a second's work, to inspect any list or dict among these values; tuples it spares.
     return frame | {"topics": rows, "legend": colouring.legend if colouring else ()}
+
+
+def change_badges(tree: Taxonomy, changes: TreeChanges) -> Mapping[str, str]:
+    """An unchanged branch says how much changed under it, as it may be collapsed."""
+    marks = {key: BADGES[kind] for kind, keys in changes.by_kind().items() for key in keys if key in tree.branches}
+    inside = Counter(tree.branches[key] for key in marks)
+    return {branch: f"{counted(count, 'change')} inside" for branch, count in inside.items()} | marks
 
 
 def icicle(taxonomy: Taxonomy, *, height: int = 500, selected: str = "", colouring: Colouring | None = None) -> Figure:

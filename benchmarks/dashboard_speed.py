@@ -62,15 +62,19 @@ def slider_seconds(page: Page, address: str, symbol: str, shares: Sequence[float
     return median(pictures) / 1000, median(wholes) / 1000
 
 
-def start_seconds(browser: Browser, starting: AbstractContextManager[str], path: str) -> float:
+def start_seconds(browser: Browser, starting: AbstractContextManager[str], path: str) -> tuple[float, float]:
+    """Seconds to the main picture, and to the charts. The page keeps the time: a poll would wait for Plotly to load."""
     page = open_page(browser)
-    start = time.perf_counter()
+    start = time.time()
     with starting as address:
         page.goto(address + path)
-        page.wait_for_function("marks.picture ?? marks.line", polling=20)
-        seconds = time.perf_counter() - start
+        page.wait_for_function("marks.picture ?? marks.line", polling=250)
+        settle(page)
+        page.wait_for_function("marks.charts || !document.querySelector('.st-key-beside')", polling=250)
+        marks, origin = page.evaluate("[marks, performance.timeOrigin]")
     page.close()
-    return seconds
+    picture, whole = marks.get("picture", marks.get("line")), max(marks.values())
+    return (origin + picture) / 1000 - start, (origin + whole) / 1000 - start
 
 
 def main() -> None:
@@ -112,14 +116,17 @@ def main() -> None:
             page.close()
 
         def starts() -> Iterator[Sequence[object]]:
-            base = median(start_seconds(browser, yardstick(), "") for _ in range(3))
-            yield "empty app", f"{base:.2f}", "1"
+            base = median(start_seconds(browser, yardstick(), "")[0] for _ in range(3))
+            yield "empty app", f"{base:.2f}", "1", "1"
             for name, (path, _) in screens.items():
-                seconds = median(start_seconds(browser, product(), path) for _ in range(3))
-                yield name, f"{seconds:.2f}", f"{seconds / base:.1f}×"
+                runs = [start_seconds(browser, product(), path) for _ in range(3)]
+                picture, whole = map(median, zip(*runs, strict=True))
+                yield name, f"{picture:.2f}", f"{picture / base:.1f}×", f"{whole / base:.1f}×"
 
         print_table(["Corpus", "Slider", "Seconds", "Picture / empty page", "With the charts"], sliders())
-        print_table(["First picture, server start included", "Seconds", "Ratio"], starts())
+        print_table(
+            ["First picture, server start included", "Seconds", "Picture / empty app", "With the charts"], starts()
+        )
 
 
 if __name__ == "__main__":

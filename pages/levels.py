@@ -70,7 +70,7 @@ with st.container(key="work"):
     controls.tabs("tab", {title: partial(tab, screen) for title, tab in TABS.items() if title not in hidden})
 shell.credit(study.corpus)
 
-if moved:
+if moved or state.is_arriving():
     time.sleep(GRAPH_HEAD_START)
 with beside, st.container(key="beside"):
     if found := pasted if selected is None else explain(study, selected):

@@ -40,7 +40,7 @@ def label_notes(labels: Labels, lengths: np.ndarray) -> tuple[str, ...]:
     if (counts == 1).any():
         few = names[counts == 1]
         listed = ", ".join(few) if len(few) <= 8 else f"{len(few)} levels"
-        notes.append(f"There is only one label each for {listed}, so how such texts vary cannot be known. Add more.")
+        notes.append(f"One label is too few to show how the texts of a level vary. Add more for {listed}.")
     if (accuracy := length_accuracy(labels, lengths)) is not None:
         notes.append(
             f"Length alone predicts {accuracy:.0%} of the known levels, so the accuracy here may not carry over "

@@ -135,7 +135,7 @@ def test_without_two_levels_texts_are_only_ordered(leveller, settings, levels):
 def test_one_label_per_level_and_a_level_with_none(leveller):
     single = leveller.run(TRUTH.reveal(0.001))
     assert accuracy(single) > 0.55
-    assert any("only one label each" in note for note in single.notes)
+    assert any("One label is too few" in note for note in single.notes)
     gap = leveller.run(SOME.keep(SOME.ranks != 1))
     assert any(f"No text is labelled {LEVELS[1]}" in note for note in gap.notes)
     assert gap.probabilities[TRUTH.ranks == 1, 1].mean() > 2 * gap.probabilities[TRUTH.ranks != 1, 1].mean()

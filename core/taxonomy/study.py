@@ -14,6 +14,7 @@ from textstrata.core.taxonomy.words import normalise
 from textstrata.core.view import View
 
 SUGGESTIONS = 8
+LARGEST_SEARCH = 3_000  # records; a corpus this small is usually one literature search, and has its subject already
 UNCURATED = Curation()
 
 
@@ -22,8 +23,8 @@ def uses_terms(view: View, curation: Curation) -> bool:
 
 
 def query_of(taxonomist: Taxonomist, view: View, curation: Curation = UNCURATED) -> str:
-    """The view's query, where "" is the overview. Without one, a suggestion that suits both methods."""
-    if "query" in view.values or uses_terms(view, curation):
+    """The view's query, where "" is the overview. Without one, a large corpus gets one that suits both methods."""
+    if "query" in view.values or uses_terms(view, curation) or len(taxonomist.index.corpus) <= LARGEST_SEARCH:
         return view.get("query")
     suggested, published = taxonomist.suggestions(SUGGESTIONS), taxonomist.index.topics("published")
     return next((each for each in suggested if published.find(each) is not None), "")

@@ -41,7 +41,8 @@ def run(app):
 
 def visit(**view):
     app = AppTest.from_file(APP, default_timeout=120)
-    app.query_params.update({"query": "machine learning"} | view)
+    asked = {"query": "machine learning"} | view
+    app.query_params.update({name: value for name, value in asked.items() if value is not None})
     return run(app.switch_page("pages/taxonomy.py"))
 
 
@@ -184,6 +185,11 @@ def test_a_bibliography_leads_from_reading_levels_to_its_taxonomy():
     app = run(visit(corpus=key, query="").switch_page("pages/levels.py"))
     assert "it has years and no levels" in words(app)
     assert tree(press(app, "Build a taxonomy"))
+
+
+def test_a_literature_search_opens_on_its_overview():
+    key = Workspace.default().add(Corpus(samples.papers().table.slice(0, 400))).key
+    assert "of all 400 papers" in words(visit(corpus=key, query=None))
 
 
 def test_compare_opens_on_the_half_that_the_user_comes_from():

@@ -37,26 +37,27 @@ class MergeTrace:
 
 def merge(graphs: Sequence[Neighbours], newcomers: Sequence[Neighbours] | None = None) -> csr_array:
     """Gc, with k neighbours a text. With `newcomers`, the rows that those texts would have in it."""
-    pooled = _pooled(graphs)
-    rows, weights, votes, sizes = pooled if newcomers is None else _pooled(newcomers, len(pooled[0]))
-    k = rows.shape[1] // len(graphs)
-    shared = votes == len(graphs)
+    edges, lists = _edges(graphs), graphs if newcomers is None else newcomers
+    count, k = lists[0].rows.shape
+    chosen, chosen_weights = np.empty((count, k), dtype=np.int32), np.empty((count, k))
 
-    def merge_span(span: slice) -> np.ndarray:
-        return _merge_all(rows[span], weights[span], shared[span], sizes[span], pooled[0], pooled[3], k)
+    def merge_span(span: slice) -> None:
+        rows, weights, shared, sizes = _pooled(lists, span, len(edges))
+        picks = _merge_all(rows, weights, shared, sizes, edges, k)
+        chosen[span], chosen_weights[span] = np.take_along_axis(rows, picks, 1), np.take_along_axis(weights, picks, 1)
 
-    picks = np.vstack(in_threads(merge_span, spans(len(rows), 1200)))
-    return graph_of(np.take_along_axis(rows, picks, 1), np.take_along_axis(weights, picks, 1), len(pooled[0]))
+    in_threads(merge_span, spans(count, 1200))
+    return graph_of(chosen, chosen_weights, len(edges))
 
 
 def trace_merge(graphs: Sequence[Neighbours], row: int) -> MergeTrace:
     """The steps that `merge` takes for one text."""
-    rows, weights, votes, sizes = _pooled(graphs)
-    size, k = sizes[row], graphs[0].rows.shape[1]
-    candidates, weight, shared = rows[row, :size], weights[row, :size], votes[row, :size] == len(graphs)
+    edges, k = _edges(graphs), graphs[0].rows.shape[1]
+    *pooled, (size,) = _pooled(graphs, slice(row, row + 1), len(edges))
+    candidates, weight, shared = (each[0, :size] for each in pooled)
     linked, triangles = np.zeros((size + 1, size + 1), dtype=np.uint8), np.zeros(size, dtype=np.int32)
     picks = np.zeros(k, dtype=np.int32)
-    _link(candidates, rows, sizes, np.zeros(len(rows), dtype=np.uint16), linked)
+    _link(candidates, edges, np.zeros(len(edges), dtype=np.uint16), linked)
     _choose(weight, shared, linked, triangles, picks)
     steps = [
         Candidate(
@@ -79,9 +80,15 @@ def trace_merge(graphs: Sequence[Neighbours], row: int) -> MergeTrace:
     )
 
 
-def _pooled(graphs: Sequence[Neighbours], size: int | None = None) -> tuple[np.ndarray, ...]:
-    rows = np.hstack([graph.rows for graph in graphs]).astype(np.int32)
-    return _pool(rows, np.hstack([graph.weights for graph in graphs]), len(rows) if size is None else size)
+def _edges(graphs: Sequence[Neighbours]) -> np.ndarray:
+    return np.hstack([graph.rows for graph in graphs], dtype=np.uint32, casting="unsafe")
+
+
+def _pooled(graphs: Sequence[Neighbours], span: slice, size: int) -> tuple[np.ndarray, ...]:
+    """A span at a time stays in the processor's cache."""
+    parts = [graph.part(span) for graph in graphs]
+    rows, weights, votes, sizes = _pool(_edges(parts), np.hstack([part.weights for part in parts]), size)
+    return rows, weights, votes == len(graphs), sizes
 
 
 @numba.njit(cache=True, nogil=True)
@@ -106,18 +113,18 @@ def _pool(rows: np.ndarray, weights: np.ndarray, size: int) -> tuple[np.ndarray,
 
 
 @numba.njit(cache=True, nogil=True)
-def _link(candidates: np.ndarray, rows: np.ndarray, sizes: np.ndarray, slot_of: np.ndarray, linked: np.ndarray) -> None:
+def _link(candidates: np.ndarray, edges: np.ndarray, slot_of: np.ndarray, linked: np.ndarray) -> None:
     """Set linked[a + 1, b + 1] where any graph has an edge from candidate a to b. Slot 0 takes all other edges."""
     for slot, other in enumerate(candidates):
         slot_of[other] = slot + 1
-        for column in range(0, rows.shape[1], 16):
-            prefetch(rows, other * rows.shape[1] + column)
+        for column in range(0, edges.shape[1], 16):
+            prefetch(edges, other * edges.shape[1] + column)
         for column in range(len(candidates) + 1):
             linked[slot + 1, column] = 0
     for slot, other in enumerate(candidates):
         own = np.uint32(slot + 1)
-        for index in range(np.uint32(sizes[other])):
-            linked[own, slot_of[rows[other, index]]] = 1
+        for index in range(np.uint32(edges.shape[1])):
+            linked[own, slot_of[edges[other, index]]] = 1
     for other in candidates:
         slot_of[other] = 0
 
@@ -148,18 +155,12 @@ def _choose(
 
 @numba.njit(cache=True, nogil=True)
 def _merge_all(
-    candidates: np.ndarray,
-    weights: np.ndarray,
-    shared: np.ndarray,
-    counts: np.ndarray,
-    rows: np.ndarray,
-    sizes: np.ndarray,
-    k: int,
+    candidates: np.ndarray, weights: np.ndarray, shared: np.ndarray, counts: np.ndarray, edges: np.ndarray, k: int
 ) -> np.ndarray:
     width = candidates.shape[1]
-    picks, slot_of = np.zeros((len(candidates), k), dtype=np.int32), np.zeros(len(rows), dtype=np.uint16)
+    picks, slot_of = np.zeros((len(candidates), k), dtype=np.int32), np.zeros(len(edges), dtype=np.uint16)
     linked, triangles = np.zeros((width + 1, width + 1), dtype=np.uint8), np.zeros(width, dtype=np.int32)
     for text, count in enumerate(counts):
-        _link(candidates[text, :count], rows, sizes, slot_of, linked)
+        _link(candidates[text, :count], edges, slot_of, linked)
         _choose(weights[text, :count], shared[text, :count], linked, triangles, picks[text])
     return picks

@@ -1,7 +1,7 @@
 """Exact nearest neighbours in linear memory, and the graphs made from them."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numba
 import numpy as np
@@ -20,24 +20,48 @@ class Neighbours:
     distances: np.ndarray
 
     def first(self, k: int) -> "Neighbours":
-        return Neighbours(np.ascontiguousarray(self.rows[:, :k]), self.distances[:, :k])
+        return Neighbours(self.rows[:, :k], self.distances[:, :k])
 
-    @cached_property
+    def part(self, span: slice) -> "Neighbours":
+        return Neighbours(self.rows[span], self.distances[span])
+
+    @property
     def weights(self) -> np.ndarray:
         """Inverse distances that sum to 1 for each text. The small offset lets identical texts be neighbours."""
-        distances = self.distances.astype(float)
-        inverse = 1 / (distances + 1e-3 * distances[:, -1:] + 1e-12)
-        return inverse / inverse.sum(axis=1, keepdims=True)
+        weights = self.distances.astype(float)  # worked on in place: fresh memory costs more than the arithmetic
+        weights += 1e-3 * weights[:, -1:]
+        weights += 1e-12
+        np.reciprocal(weights, out=weights)
+        weights /= weights.sum(axis=1, keepdims=True)
+        return weights
 
     def graph(self, size: int) -> csr_array:
         return graph_of(self.rows, self.weights, size)
 
 
+class Graphs(Mapping[str, csr_array]):
+    """Graphs by name. One that is given as neighbours is built when it is first asked for, which most never are."""
+
+    def __init__(self, sources: Mapping[str, Neighbours | csr_array], size: int) -> None:
+        self._sources, self._size = dict(sources), size
+
+    def __getitem__(self, name: str) -> csr_array:
+        if isinstance(source := self._sources[name], Neighbours):
+            source = self._sources[name] = source.graph(self._size)
+        return source
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sources)
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+
 def graph_of(rows: np.ndarray, weights: np.ndarray, size: int) -> csr_array:
-    """The graph in which text d has the edges `rows[d]`, among `size` texts."""
+    """The graph in which text d has the edges `rows[d]`, among `size` texts. It takes `weights` over."""
     count, k = rows.shape
     starts = np.arange(count + 1, dtype=np.int32) * k
-    return csr_array((weights.flatten(), rows.astype(np.int32).ravel(), starts), shape=(count, size))
+    return csr_array((weights.ravel(), rows.astype(np.int32, order="C").ravel(), starts), shape=(count, size))
 
 
 def nearest(points: np.ndarray, k: int, precedence: np.ndarray, queries: np.ndarray | None = None) -> Neighbours:

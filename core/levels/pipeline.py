@@ -13,7 +13,7 @@ from textstrata.core.levels.calibration import sharpening
 from textstrata.core.levels.coupling import VIEWS
 from textstrata.core.levels.labels import Labels
 from textstrata.core.levels.merge import MergeTrace, merge, trace_merge
-from textstrata.core.levels.neighbours import Neighbours, nearest
+from textstrata.core.levels.neighbours import Graphs, Neighbours, nearest
 from textstrata.core.levels.notes import label_notes
 from textstrata.core.levels.preclassifier import Preclassifier
 from textstrata.core.levels.prior import Prior, fit_prior
@@ -57,7 +57,7 @@ class Leveller:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
         self._fit = lru_cache(6)(self._fit)  # type: ignore[method-assign]
-        self._coupled_graphs = lru_cache(6)(self._coupled_graphs)  # type: ignore[method-assign]
+        self._coupled = lru_cache(6)(self._coupled)  # type: ignore[method-assign]
         self._label_aware = lru_cache(6)(self._label_aware)  # type: ignore[method-assign]
 
     @serial_blas()
@@ -75,7 +75,7 @@ class Leveller:
             linguistic = self._label_aware(*key, DEFAULTS.k if k <= DEFAULTS.k else max(k, STORED_K)).first(k)
         else:
             linguistic = analysis.neighbours("linguistic", k)
-        graphs = _blended(self._coupled_graphs(settings.method, k), linguistic.graph(size), settings)
+        graphs = _blended(*self._coupled(settings.method, k), linguistic.graph(size), settings)
         graph, power = Undirected(_weighted(graphs["merged"], fit.levels, fit, settings)), 1.0
         if fit.model is None:
             rounds = Rounds(one_hot(labels)[None], np.zeros(0))
@@ -119,8 +119,8 @@ class Leveller:
             guesses = fit.model.probabilities(points) if fit.model else np.tile(fit.guesses[0], (len(texts), 1))
         names = COUPLED_VIEWS[settings.method]
         lists = [nearest(getattr(analysis.views, name), k, analysis.precedence, getattr(views, name)) for name in names]
-        coupled = _named(lists, merge([analysis.neighbours(name, k) for name in names], lists))
-        graphs = _blended(coupled, nearest(known_points, k, analysis.precedence, points).graph(size), settings)
+        coupled = merge([analysis.neighbours(name, k) for name in names], lists)
+        graphs = _blended(lists, coupled, nearest(known_points, k, analysis.precedence, points).graph(size), settings)
         heard = np.zeros_like(guesses)
         if fit.model:
             heard = _weighted(graphs["merged"], guesses.argmax(axis=1), fit, settings) @ levelling.history[-1]
@@ -145,9 +145,9 @@ class Leveller:
             )
         return k
 
-    def _coupled_graphs(self, method: str, k: int) -> dict[str, csr_array]:
+    def _coupled(self, method: str, k: int) -> tuple[list[Neighbours], csr_array]:
         lists = [self.analysis.neighbours(view, k) for view in COUPLED_VIEWS[method]]
-        return _named(lists, merge(lists))
+        return lists, merge(lists)
 
     def _label_aware(self, labels: Labels, method: str, versions: str, k: int) -> Neighbours:
         prior = self._fit(labels, method, versions).model
@@ -191,12 +191,9 @@ class Leveller:
         return probabilities, unreached | (trust < 0.7)
 
 
-def _named(lists: Sequence[Neighbours], merged: csr_array) -> dict[str, csr_array]:
-    return {view: each.graph(merged.shape[1]) for view, each in zip(VIEWS, lists, strict=True)} | {"coupled": merged}
-
-
-def _blended(coupled: dict[str, csr_array], linguistic: csr_array, settings: LevelSettings) -> dict[str, csr_array]:
-    return coupled | {"linguistic": linguistic, "merged": blend(coupled["coupled"], linguistic, settings.beta)}
+def _blended(lists: Sequence[Neighbours], coupled: csr_array, linguistic: csr_array, settings: LevelSettings) -> Graphs:
+    built = {"coupled": coupled, "linguistic": linguistic, "merged": blend(coupled, linguistic, settings.beta)}
+    return Graphs(dict(zip(VIEWS, lists, strict=True)) | built, coupled.shape[1])
 
 
 def _weighted(graph: csr_array, own_levels: np.ndarray, fit: _Fit, settings: LevelSettings) -> csr_array:

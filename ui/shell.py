@@ -84,9 +84,10 @@ def onward(corpus: Corpus) -> bool:
 def _stop_with(message: str, corpus: Corpus | None = None, anyway: Purpose | None = None) -> None:
     text.show(message, "note")
     with st.container(horizontal=True):
+        has_way_on = corpus is not None and onward(corpus)
         st.button(
             "Show the sample instead",
-            type="secondary" if corpus is not None and onward(corpus) else "primary",
+            type="secondary" if has_way_on else "primary",
             on_click=state.reset,
             args=((*state.KEPT_ACROSS_CORPORA, "half"),),
         )

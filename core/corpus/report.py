@@ -68,5 +68,5 @@ def level_counts(corpus: Corpus) -> tuple[dict[str, int], bool]:
     return {name: counts[name] for name in order or dict(counts.most_common())}, order is not None
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

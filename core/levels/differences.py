@@ -28,7 +28,7 @@ class LevelChanges:
     def summary(self) -> str:
         count = int(self.changed.sum())
         if count:
-            return f"{count:,} text{'s' * (count > 1)} changed level"
+            return f"{counted(count, 'text')} changed level"
         return "no text changed level" + f", though {counted(self.links, 'link')} came or went" * bool(self.links)
 
 

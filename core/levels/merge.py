@@ -87,7 +87,7 @@ def _edges(graphs: Sequence[Neighbours]) -> np.ndarray:
 def _pooled(graphs: Sequence[Neighbours], span: slice, size: int) -> tuple[np.ndarray, ...]:
     """A span at a time stays in the processor's cache."""
     parts = [graph.part(span) for graph in graphs]
-    rows, weights, votes, sizes = _pool(_edges(parts), np.hstack([part.weights for part in parts]), size)
+    rows, weights, votes, sizes = _pool(_edges(parts), np.hstack([part.weights() for part in parts]), size)
     return rows, weights, votes == len(graphs), sizes
 
 

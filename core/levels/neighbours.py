@@ -25,7 +25,6 @@ class Neighbours:
     def part(self, span: slice) -> "Neighbours":
         return Neighbours(self.rows[span], self.distances[span])
 
-    @property
     def weights(self) -> np.ndarray:
         """Inverse distances that sum to 1 for each text. The small offset lets identical texts be neighbours."""
         weights = self.distances.astype(float)  # worked on in place: fresh memory costs more than the arithmetic
@@ -36,7 +35,7 @@ class Neighbours:
         return weights
 
     def graph(self, size: int) -> csr_array:
-        return graph_of(self.rows, self.weights, size)
+        return graph_of(self.rows, self.weights(), size)
 
 
 class Graphs(Mapping[str, csr_array]):

@@ -47,7 +47,7 @@ class LevelStudy:
         aside = "Your own levels are on another scale than the reference corpus's, so they are set aside."
         return (aside, *notes) if self.sets_own_levels_aside else tuple(notes)
 
-    @property
+    @cached_property
     def warnings(self) -> tuple[str, ...]:
         """The notes that bear on the whole result: not those on a few odd texts, nor what the finding says already."""
         analysis = self.leveller.analysis

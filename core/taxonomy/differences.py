@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from textstrata.core.corpus.report import counted
 from textstrata.core.taxonomy.tree import Taxonomy
 
 THRESHOLDS = ("r_max", "k_min", "s_min")
@@ -28,7 +29,7 @@ class TreeChanges:
         if not counts:
             return f"no topic changed, as {self.cause}" if self.cause else "no topic changed"
         (first, kind), *others = counts
-        return ", ".join([f"{first:,} topic{'s' * (first > 1)} {kind}", *(f"{n:,} {each}" for n, each in others)])
+        return ", ".join([f"{counted(first, 'topic')} {kind}", *(f"{n:,} {each}" for n, each in others)])
 
 
 def tree_changes(before: Taxonomy, after: Taxonomy) -> TreeChanges:

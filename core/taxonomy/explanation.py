@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textstrata.core.corpus.report import counted
 from textstrata.core.taxonomy.browsing import find_topic, shared_papers, spans_corpus
-from textstrata.core.taxonomy.study import counted, percent
+from textstrata.core.taxonomy.study import percent
 from textstrata.core.taxonomy.tree import Taxonomy, Topic
 
 

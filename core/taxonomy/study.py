@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from textstrata.core.corpus.report import counted
 from textstrata.core.taxonomy.browsing import spans_corpus, subtopics
 from textstrata.core.taxonomy.curation import Curation
 from textstrata.core.taxonomy.editing import apply_edits
@@ -86,10 +87,6 @@ def _branch(tree: Taxonomy, name: str) -> Taxonomy:
         query_documents=top.documents,
         graph=tree.graph[places][:, places],
     )
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def percent(share: float) -> str:

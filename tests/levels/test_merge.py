@@ -25,11 +25,11 @@ def test_ties_go_by_precedence_and_identical_points_share_their_weight():
     found = nearest(np.ones((300, 3)), 2, np.arange(300)[::-1])
     assert found.rows[0].tolist() == [299, 298]
     assert found.rows[299].tolist() == [298, 297]
-    assert (found.weights == 0.5).all()
+    assert (found.weights() == 0.5).all()
 
 
 def test_weights_are_normalised_inverse_distances():
-    assert Neighbours(np.array([[1, 2]]), np.array([[1.0, 3.0]])).weights[0] == pytest.approx([0.75, 0.25], abs=1e-3)
+    assert Neighbours(np.array([[1, 2]]), np.array([[1.0, 3.0]])).weights()[0] == pytest.approx([0.75, 0.25], abs=1e-3)
 
 
 def test_the_merge_on_paper():
@@ -46,7 +46,7 @@ def test_the_merge_on_paper():
 
 
 def naive_merge(graphs, text):
-    edges = [dict(zip(graph.rows[text], graph.weights[text], strict=True)) for graph in graphs]
+    edges = [dict(zip(graph.rows[text], graph.weights()[text], strict=True)) for graph in graphs]
     weight = {other: np.mean([each[other] for each in edges if other in each]) for other in set().union(*edges)}
     chosen = [other for other in weight if all(other in each for each in edges)]
 

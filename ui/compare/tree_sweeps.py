@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from textstrata.core.corpus.report import counted
 from textstrata.core.taxonomy.curation import Curation
 from textstrata.core.taxonomy.pipeline import Taxonomist
 from textstrata.core.taxonomy.reference import reference_for
 from textstrata.core.taxonomy.settings import TaxonomySettings
-from textstrata.core.taxonomy.study import counted, query_of, trail_of, unedited_taxonomy, uses_terms
+from textstrata.core.taxonomy.study import query_of, trail_of, unedited_taxonomy, uses_terms
 from textstrata.core.taxonomy.sweeps import TreeSweep, contest, sweep_trees, sweep_values
 from textstrata.ui import caches, state, text
 from textstrata.ui.compare import parts

@@ -6,8 +6,8 @@ import numpy as np
 import streamlit as st
 from plotly.graph_objects import Figure
 
+from textstrata.core.corpus.report import counted
 from textstrata.core.taxonomy.reasons import PairWeight
-from textstrata.core.taxonomy.study import counted
 from textstrata.core.taxonomy.tree import Taxonomy
 from textstrata.ui import controls, state, text
 from textstrata.ui.compare import parts

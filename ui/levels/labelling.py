@@ -8,7 +8,6 @@ import streamlit as st
 from textstrata.core.levels.analysis import Analysis
 from textstrata.core.levels.labels import Labels
 from textstrata.core.levels.proposals import propose
-from textstrata.core.levels.suspects import find_suspects
 from textstrata.ui.levels import markup
 from textstrata.ui.levels.items import Action, show_items
 from textstrata.ui.levels.screen import LevelScreen
@@ -55,7 +54,7 @@ def _proposals(screen: LevelScreen) -> None:
 
 
 def _suspects(screen: LevelScreen) -> None:
-    study, suspects = screen.study, find_suspects(screen.study, screen.corrections.confirmed)
+    study, suspects = screen.study, screen.suspects
     if not study.is_levelled:
         reason = "Once two levels have texts, known levels that look wrong are listed here."
     elif not suspects:

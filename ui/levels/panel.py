@@ -8,7 +8,6 @@ import streamlit as st
 
 from textstrata.core.levels.explanation import Explanation
 from textstrata.core.levels.highlights import highlight, long_sentence
-from textstrata.core.levels.suspects import find_suspects
 from textstrata.ui import components, controls, text
 from textstrata.ui.levels import markup, pasting
 from textstrata.ui.levels.items import show_items
@@ -52,7 +51,7 @@ def _verdict(screen: LevelScreen, found: Explanation) -> str:
     if row is not None and study.levelling.labels.known[row]:
         doubts = "".join(
             markup.caption(f"Check this level: its wording and neighbours point to {names[suspect.suggested]}.")
-            for suspect in find_suspects(study, screen.corrections.confirmed)
+            for suspect in screen.suspects
             if suspect.row == row
         )
         return markup.verdict(title, names[rank], _source(screen, row), screen.colours[rank]) + doubts

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from textstrata.core.corpus.report import counted
 from textstrata.core.levels.corrections import LONGEST_LEVEL
 from textstrata.core.levels.languages import available_languages
 from textstrata.ui import controls, shell, state
@@ -87,7 +88,7 @@ def _scale(screen: LevelScreen) -> None:
 
 
 def _use(count: int) -> str:
-    return f"{count:,} known text{'s' * (count > 1)}" if count else "no known texts yet, so it cannot be recognised"
+    return counted(count, "known text") if count else "no known texts yet, so it cannot be recognised"
 
 
 def _reference(screen: LevelScreen) -> None:

@@ -16,6 +16,7 @@ from textstrata.core.levels.corrections import Corrections
 from textstrata.core.levels.positions import positions
 from textstrata.core.levels.study import LevelStudy, is_fully_labelled
 from textstrata.core.levels.subject import Subject
+from textstrata.core.levels.suspects import Suspect, find_suspects
 from textstrata.core.view import View
 from textstrata.ui import caches, controls, shell, state, text
 from textstrata.ui.levels import scrolling
@@ -48,6 +49,10 @@ class LevelScreen:
     @cached_property
     def colours(self) -> tuple[str, ...]:
         return level_colours(len(self.study.given.names))
+
+    @cached_property
+    def suspects(self) -> tuple[Suspect, ...]:
+        return find_suspects(self.study, self.corrections.confirmed)
 
     def select(self, row: int | None) -> None:
         state.change({"text": None if row is None else self.study.corpus.record(row)["id"]})

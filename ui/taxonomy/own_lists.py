@@ -7,9 +7,10 @@ from dataclasses import replace
 import streamlit as st
 
 from textstrata.core.corpus.files import Upload
+from textstrata.core.corpus.report import counted
 from textstrata.core.taxonomy.lists import LARGEST_FILE, hierarchy_terms, read_hierarchy, read_terms, typed_terms
 from textstrata.core.taxonomy.reference import matches, reference_for, score_against
-from textstrata.core.taxonomy.study import counted, rerooted, uses_terms
+from textstrata.core.taxonomy.study import rerooted, uses_terms
 from textstrata.core.taxonomy.tree import Taxonomy
 from textstrata.ui import components, controls, state, text
 from textstrata.ui.taxonomy.screen import TaxonomyScreen, refusals

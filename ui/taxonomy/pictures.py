@@ -9,9 +9,9 @@ import numpy as np
 from plotly.colors import hex_to_rgb, unlabel_rgb
 from plotly.graph_objects import Figure
 
+from textstrata.core.corpus.report import counted
 from textstrata.core.taxonomy.differences import TreeChanges
 from textstrata.core.taxonomy.positions import block_shares, positions, strongest_links
-from textstrata.core.taxonomy.study import counted
 from textstrata.core.taxonomy.tree import Taxonomy
 from textstrata.ui.figures import figure, literal
 from textstrata.ui.networks import network

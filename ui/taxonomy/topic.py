@@ -6,9 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from textstrata.core.corpus.report import counted
 from textstrata.core.taxonomy.browsing import own_label, path_to, related, shared_papers, spans_corpus, subtopics
 from textstrata.core.taxonomy.explanation import explain
-from textstrata.core.taxonomy.study import counted, rerooted, trail_of, unedited_taxonomy, uses_terms
+from textstrata.core.taxonomy.study import rerooted, trail_of, unedited_taxonomy, uses_terms
 from textstrata.core.topic_levels import can_be_levelled
 from textstrata.ui import components, state, text
 from textstrata.ui.taxonomy import charts
